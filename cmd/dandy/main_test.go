@@ -1,0 +1,62 @@
+//go:build !js
+
+package main
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+type outcome struct {
+	status         int
+	stdout, stderr string
+}
+
+// dandy runs one command line in this process.
+func dandy(t testing.TB, args ...string) outcome {
+	return dandyReading(t, "", args...)
+}
+
+func dandyReading(t testing.TB, stdin string, args ...string) outcome {
+	var stdout, stderr strings.Builder
+	status := execute(&console{t.Context(), strings.NewReader(stdin), &stdout, &stderr}, args)
+	return outcome{status, stdout.String(), stderr.String()}
+}
+
+func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
+	for _, c := range commands {
+		got := dandy(t, c.name, "--help")
+		_, afterUsage, _ := strings.Cut(got.stdout, "\n")
+		if got.status != exitFine || !strings.Contains(afterUsage, "dandy "+c.name) {
+			t.Errorf("%s --help: %+v", c.name, got)
+		}
+	}
+}
+
+func TestAnUnknownCommandExitsTwo(t *testing.T) {
+	if got := dandy(t, "frobnicate"); got.status != exitUnable || !strings.Contains(got.stderr, "frobnicate") {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestAFailedWriteKeepsTheOldFile(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "out")
+	if err := os.WriteFile(path, []byte("old"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	broken := errors.New("broken")
+	err := new(console).writeFile(path, func(w io.Writer) error {
+		_, _ = w.Write(make([]byte, 1<<20))
+		return broken
+	})
+	kept, _ := os.ReadFile(path)
+	entries, _ := os.ReadDir(dir)
+	if !errors.Is(err, broken) || string(kept) != "old" || len(entries) != 1 {
+		t.Errorf("error %v, %d bytes, %d files", err, len(kept), len(entries))
+	}
+}

@@ -1,0 +1,106 @@
+//go:build !js
+
+package main
+
+import (
+	"bufio"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"golang.org/x/term"
+)
+
+// progressInterval keeps a progress line readable and its cost negligible.
+const progressInterval = 100 * time.Millisecond
+
+func (con *console) warnf(format string, args ...any) {
+	fmt.Fprintf(con.stderr, "dandy: warning: "+format+"\n", args...)
+}
+
+func (con *console) printJSON(v any) error {
+	enc := json.NewEncoder(con.stdout)
+	enc.SetEscapeHTML(false)
+	enc.SetIndent("", "  ")
+	return enc.Encode(v)
+}
+
+// writeFile makes path appear whole or not at all. "-" is standard output.
+func (con *console) writeFile(path string, write func(io.Writer) error) error {
+	if path == "-" {
+		return writeBuffered(con.stdout, write)
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	// A device or a pipe cannot be replaced by renaming.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		f, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return writeError(path, err)
+		}
+		return errors.Join(writeBuffered(f, write), f.Close())
+	}
+	draft := filepath.Join(filepath.Dir(path), ".dandy-"+rand.Text())
+	f, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return writeError(path, err)
+	}
+	defer os.Remove(draft)
+	if err := errors.Join(writeBuffered(f, write), f.Close()); err != nil {
+		return err
+	}
+	if err := os.Rename(draft, path); err != nil {
+		return writeError(path, err)
+	}
+	return nil
+}
+
+func writeBuffered(w io.Writer, write func(io.Writer) error) error {
+	buffered := bufio.NewWriterSize(w, 64<<10)
+	if err := write(buffered); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+// writeError names the user's file rather than the draft beside it.
+func writeError(path string, err error) error {
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
+}
+
+// A progress is one line on a terminal, rewritten in place. Elsewhere it prints nothing.
+type progress struct {
+	out   io.Writer
+	shown time.Time
+}
+
+func (con *console) progress() *progress {
+	if f, ok := con.stderr.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
+		return &progress{out: f}
+	}
+	return &progress{}
+}
+
+func (p *progress) showf(format string, args ...any) {
+	if p.out == nil || time.Since(p.shown) < progressInterval {
+		return
+	}
+	p.shown = time.Now()
+	fmt.Fprintf(p.out, "\r\x1b[K"+format, args...)
+}
+
+func (p *progress) clear() {
+	if p.out != nil && !p.shown.IsZero() {
+		fmt.Fprint(p.out, "\r\x1b[K")
+	}
+}
