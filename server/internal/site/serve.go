@@ -1,0 +1,118 @@
+//go:build !js
+
+package site
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"net/http"
+	"path"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+)
+
+// minPacked is the size under which a file fits one packet as it is.
+const minPacked = 512
+
+// policy returns the content security policy of a file. Only the game may load
+// a script from a blob, which is how Ebitengine starts its audio worklet.
+func policy(name string) string {
+	scripts := "'self' 'wasm-unsafe-eval'"
+	if strings.HasPrefix(name, "play") {
+		scripts += " blob:"
+	}
+	return "default-src 'none'; script-src " + scripts + "; style-src 'self'; img-src 'self' data: blob:; " +
+		"connect-src 'self' blob:; worker-src 'self'; frame-src 'self'; base-uri 'none'; form-action 'self'"
+}
+
+// ServeHTTP sends a file of the site. A page's name may leave out ".html".
+func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	name := strings.TrimPrefix(r.URL.Path, "/")
+	switch {
+	case name == "":
+		name = "index.html"
+	case path.Ext(name) == "":
+		name += ".html"
+	}
+	a, err := s.find(r.Context(), name)
+	var c *content
+	if err == nil {
+		c, err = a.load()
+	}
+	if err != nil {
+		refuse(w, err)
+		return
+	}
+
+	h := w.Header()
+	h.Set("Content-Type", a.mediaType)
+	h.Set("Content-Security-Policy", policy(name)+"; frame-ancestors 'self'")
+	// Names carry no version, so a browser asks each time and gets 304.
+	h.Set("Cache-Control", "no-cache")
+	h.Set("Vary", "Accept-Encoding")
+	// A page showing progress counts unpacked bytes.
+	h.Set("X-Uncompressed-Length", strconv.Itoa(len(c.plain)))
+	body, tag := c.plain, c.tag
+	for _, encoding := range []string{"zstd", "gzip"} {
+		if pack := c.packed[encoding]; pack != nil && accepts(r, encoding) && r.Header.Get("Range") == "" {
+			body, tag = pack(), tag+"-"+encoding
+			h.Set("Content-Encoding", encoding)
+			h.Set("Content-Length", strconv.Itoa(len(body)))
+			break
+		}
+	}
+	h.Set("ETag", strconv.Quote(tag))
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body))
+}
+
+func refuse(w http.ResponseWriter, err error) {
+	_, noPrograms := errors.AsType[*programsError](err)
+	switch {
+	case noPrograms:
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+	case errors.Is(err, fs.ErrNotExist):
+		http.Error(w, "There is no such page.", http.StatusNotFound)
+	default:
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+	}
+}
+
+func accepts(r *http.Request, encoding string) bool {
+	for offer := range strings.SplitSeq(r.Header.Get("Accept-Encoding"), ",") {
+		name, weight, weighted := strings.Cut(strings.ReplaceAll(offer, " ", ""), ";q=")
+		if strings.EqualFold(name, encoding) {
+			q, _ := strconv.ParseFloat(weight, 64)
+			return !weighted || q > 0
+		}
+	}
+	return false
+}
+
+// encodings packs data at most once each way. Neither encoder can fail here:
+// the options are constants and the output is memory.
+func encodings(data []byte, mediaType string) map[string]func() []byte {
+	if len(data) < minPacked || mediaType == "image/png" || mediaType == "application/octet-stream" {
+		return nil
+	}
+	return map[string]func() []byte{
+		"gzip": sync.OnceValue(func() []byte {
+			var out bytes.Buffer
+			w, _ := gzip.NewWriterLevel(&out, 7)
+			_, _ = w.Write(data)
+			_ = w.Close()
+			return out.Bytes()
+		}),
+		"zstd": sync.OnceValue(func() []byte {
+			// Browsers refuse a window over 8 MB (RFC 9659).
+			w, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedBetterCompression),
+				zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(8<<20), zstd.WithSingleSegment(false))
+			return w.EncodeAll(data, nil)
+		}),
+	}
+}
