@@ -1,31 +1,14 @@
 // Links to the inspector. The fragment is a query string: `a` and `b` name the sides, `pad` carries
 // a capture, and the rest is the view.
 //
-//   inspect.html#a=run:--engine+seq&b=run:--fault+stale-bullets&frame=109
+//   inspect.html#a=run:engine.seq&b=run:fault.stale-bullets&frame=109
 
 import { shelve } from "./shelf.js";
 
 /** Chat programs and servers cut longer addresses. */
 export const LONGEST_LINK = 8000;
-const RECIPE = "run:";
-
-/**
- * A recipe's source is its flags with spaces between; a flag's own spaces and % signs are escaped.
- * @param {string[]} flags
- */
-export function recipeSource(flags) {
-  return RECIPE + flags.map((flag) => flag.replaceAll("%", "%25").replaceAll(" ", "%20")).join(" ");
-}
-
-/**
- * @param {string} source
- * @returns {string[] | null} Null if the source is no recipe.
- */
-export function recipeFlags(source) {
-  if (!source.startsWith(RECIPE)) return null;
-  const flags = source.slice(RECIPE.length).split(" ").filter(Boolean);
-  return flags.map((flag) => flag.replaceAll("%20", " ").replaceAll("%25", "%"));
-}
+/** What begins a source that is a recipe in its text form. */
+export const RECIPE = "run:";
 
 /**
  * Writes a fragment, leaving readable what needs no escape there.
@@ -64,10 +47,10 @@ export async function padValue(capture) {
 
 /**
  * The address that opens runs of the game in the inspector, at their divergence unless told a frame.
- * With a capture, it is the input of each recipe that names no `--input` of its own.
- * @param {{a: string[], b?: string[], capture?: Uint8Array, view?: Record<string, string>}} runs
+ * A capture is the input of both recipes, so that the link carries it once.
+ * @param {{a: string, b?: string, capture?: Uint8Array, view?: Record<string, string>}} runs
  */
 export async function inspectLink({ a, b, capture, view }) {
   const pad = capture && (await padValue(capture));
-  return `inspect.html${fragment({ a: recipeSource(a), b: b && recipeSource(b), ...view, pad })}`;
+  return `inspect.html${fragment({ a: RECIPE + a, b: b && RECIPE + b, ...view, pad })}`;
 }
