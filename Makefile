@@ -1,11 +1,17 @@
 GO ?= go
+PREFIX ?= /usr/local
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+GOLANGCI_LINT ?= golangci-lint
+
 BUILD = $(GO) build -trimpath -buildvcs=false
 PROGRAMS = $(notdir $(wildcard wasm/play wasm/inspect))
+# The browser tests are a module of their own, which keeps their driver out of go.mod.
+BROWSER_TESTS = cmd/dandy/browsertest
 
-.PHONY: build wasm run test lint-js
+.PHONY: build wasm run test lint lint-go lint-js bench dist install clean
 
 build: wasm
-	CGO_ENABLED=0 $(BUILD) -o bin/dandy ./cmd/dandy
+	CGO_ENABLED=0 $(BUILD) -ldflags='-s -w -X main.release=$(VERSION)' -o bin/dandy ./cmd/dandy
 
 wasm: $(PROGRAMS:%=wasm-%)
 	install -m 644 "$$($(GO) env GOROOT)/lib/wasm/wasm_exec.js" static/built/
@@ -16,6 +22,33 @@ wasm-%:
 run: build
 	bin/dandy serve
 
-lint-js:
-	.ci/node_modules/.bin/biome lint --config-path .ci static
+test: build
+	$(GO) test ./...
+	DANDY_BIN="$(CURDIR)/bin/dandy" $(GO) test -C $(BROWSER_TESTS) -count=1 ./...
+
+lint: lint-go lint-js
+
+lint-go:
+	CGO_ENABLED=0 $(GOLANGCI_LINT) run ./...
+	GOOS=js GOARCH=wasm $(GOLANGCI_LINT) run ./...
+	cd $(BROWSER_TESTS) && $(GOLANGCI_LINT) run ./...
+
+lint-js: | .ci/node_modules
+	.ci/node_modules/.bin/biome lint --error-on-warnings .
 	.ci/node_modules/.bin/tsc -p .ci
+
+.ci/node_modules:
+	npm ci --prefix .ci --no-audit --no-fund
+
+bench: build
+	$(GO) run ./cmd/bench
+
+dist: build
+	$(GO) run ./cmd/dist -version '$(VERSION)' -dandy bin/dandy -o dist $(PLATFORMS)
+
+install: build
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 bin/dandy "$(DESTDIR)$(PREFIX)/bin/dandy"
+
+clean:
+	rm -rf bin dist static/built/*.wasm static/built/wasm_exec.js

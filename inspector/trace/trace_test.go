@@ -36,7 +36,7 @@ func TestAVersionOneFileStillOpens(t *testing.T) {
 func TestAFileCutAtAnyByteOpensToItsLastWholeChunk(t *testing.T) {
 	file := sampleFile(t, 140, false)
 	seen := map[int]bool{}
-	for size := range len(file) {
+	for size := range file {
 		tr, err := Open(file[:size])
 		if err != nil {
 			if len(seen) > 0 || !strings.Contains(err.Error(), "cut short") {
