@@ -1,0 +1,183 @@
+//go:build !js
+
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	_ "modernc.org/sqlite" // the driver
+
+	"github.com/dandyscope/dandyscope/server/internal/refusal"
+)
+
+const indexFile = "index.db"
+
+// maxIndexConnections bounds SQLite's page caches, of which each connection has one.
+const maxIndexConnections = 4
+
+// migrations[n] takes the index from version n to n+1. Released ones never change.
+var migrations = []string{`
+CREATE TABLE traces (
+	seq     INTEGER PRIMARY KEY AUTOINCREMENT,
+	id      TEXT NOT NULL UNIQUE,
+	name    TEXT NOT NULL,
+	folded  TEXT NOT NULL, -- the name in lower case, since SQLite folds only ASCII
+	format  TEXT NOT NULL,
+	frames  INTEGER NOT NULL,
+	hints   TEXT NOT NULL,
+	size    INTEGER NOT NULL,
+	created INTEGER NOT NULL
+) STRICT;
+CREATE TABLE streams (
+	id      TEXT PRIMARY KEY,
+	name    TEXT NOT NULL,
+	hints   TEXT NOT NULL,
+	size    INTEGER NOT NULL,
+	state   TEXT NOT NULL CHECK (state IN ('live', 'ended', 'abandoned')),
+	trace   TEXT NOT NULL,
+	created INTEGER NOT NULL
+) STRICT;
+CREATE TABLE rooms (
+	id      TEXT PRIMARY KEY,
+	view    TEXT NOT NULL,
+	seq     INTEGER NOT NULL,
+	created INTEGER NOT NULL
+) STRICT;
+CREATE TABLE notes (
+	room    TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
+	id      TEXT NOT NULL,
+	frame   INTEGER NOT NULL,
+	author  TEXT NOT NULL,
+	text    TEXT NOT NULL,
+	created INTEGER NOT NULL,
+	PRIMARY KEY (room, id)
+) STRICT;
+CREATE TABLE reports (
+	id      TEXT PRIMARY KEY,
+	name    TEXT NOT NULL UNIQUE,
+	updated INTEGER NOT NULL,
+	body    BLOB NOT NULL
+) STRICT;
+`}
+
+// connect names the file by URI, so that "?" or "%" in a folder's name is only a character.
+func connect(file, options string) (*sql.DB, error) {
+	file, err := filepath.Abs(file)
+	if err != nil {
+		return nil, err
+	}
+	uri := url.URL{
+		Scheme:   "file",
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(file), "/"),
+		RawQuery: "_pragma=busy_timeout(10000)&" + options,
+	}
+	return sql.Open("sqlite", uri.String())
+}
+
+func openIndex(file string) (*sql.DB, error) {
+	db, err := connect(file, "_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(ON)&_txlock=immediate")
+	if err != nil {
+		return nil, err
+	}
+	// Idle connections are kept, since opening one may need disk space.
+	db.SetMaxOpenConns(maxIndexConnections)
+	db.SetMaxIdleConns(maxIndexConnections)
+	if err := migrate(db); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", indexFile, err), db.Close())
+	}
+	return db, nil
+}
+
+func migrate(db *sql.DB) error {
+	var version int
+	if err := db.QueryRow(`PRAGMA user_version`).Scan(&version); err != nil {
+		return err
+	}
+	if version > len(migrations) {
+		return fmt.Errorf("it has version %d, and this dandy knows up to %d; upgrade dandy", version, len(migrations))
+	}
+	for ; version < len(migrations); version++ {
+		err := transact(db, func(tx *sql.Tx) error {
+			_, err := tx.Exec(fmt.Sprintf("%s; PRAGMA user_version = %d", migrations[version], version+1))
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func transact(db *sql.DB, change func(*sql.Tx) error) error {
+	tx, err := db.Begin()
+	if err != nil {
+		return err
+	}
+	if err := change(tx); err != nil {
+		_ = tx.Rollback() // SQLite has done so itself when the disk is full
+		return err
+	}
+	return tx.Commit()
+}
+
+// write makes one durable change to the index.
+func (s *Store) write(change func(*sql.Tx) error) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	var size int64
+	err := transact(s.db, func(tx *sql.Tx) error {
+		if err := change(tx); err != nil {
+			return err
+		}
+		return tx.QueryRow(indexSize).Scan(&size)
+	})
+	if err == nil {
+		s.space.index.Store(size)
+	}
+	return diskError(err)
+}
+
+const indexSize = `SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`
+
+func (s *Store) exec(query string, args ...any) error {
+	return s.write(func(tx *sql.Tx) error {
+		_, err := tx.Exec(query, args...)
+		return err
+	})
+}
+
+// list runs a query whose columns go to the places that fields names. The
+// result is never nil, so that JSON shows an empty list as one.
+func list[T any](db *sql.DB, fields func(*T) []any, query string, args ...any) ([]T, error) {
+	rows, err := db.Query(query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	all := []T{}
+	for rows.Next() {
+		var row T
+		if err := rows.Scan(fields(&row)...); err != nil {
+			return nil, err
+		}
+		all = append(all, row)
+	}
+	return all, rows.Err()
+}
+
+func notFound(what string) error {
+	return refusal.New(http.StatusNotFound, "this server has no such %s; it may have been deleted", what)
+}
+
+func orNotFound(err error, what string) error {
+	if errors.Is(err, sql.ErrNoRows) {
+		return notFound(what)
+	}
+	return err
+}

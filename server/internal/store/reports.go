@@ -1,0 +1,51 @@
+//go:build !js
+
+package store
+
+import "database/sql"
+
+// A Report is a JSON document that its writer replaces by name. It is read by
+// id, since a name can be guessed.
+type Report struct {
+	ID      string `json:"id"`
+	Name    string `json:"name"`
+	Updated Time   `json:"updated"`
+}
+
+// PutReport stores a report and returns its id, which stays the same for a name.
+func (s *Store) PutReport(name string, body []byte) (id string, err error) {
+	err = s.write(func(tx *sql.Tx) error {
+		var old int
+		if err := tx.QueryRow(`SELECT coalesce(sum(length(body)), 0) FROM reports WHERE name = ?`, name).Scan(&old); err != nil {
+			return err
+		}
+		if err := s.space.fits(len(body) - old); err != nil {
+			return err
+		}
+		return tx.QueryRow(`INSERT INTO reports VALUES (?, ?, ?, ?)
+			ON CONFLICT (name) DO UPDATE SET updated = excluded.updated, body = excluded.body RETURNING id`,
+			newID(), name, now(), body).Scan(&id)
+	})
+	s.Changes.Raise(Library, id)
+	return id, err
+}
+
+// Report returns a report's JSON.
+func (s *Store) Report(id string) (body []byte, err error) {
+	err = s.db.QueryRow(`SELECT body FROM reports WHERE id = ?`, id).Scan(&body)
+	return body, orNotFound(err, "report")
+}
+
+// Reports lists the reports last replaced.
+func (s *Store) Reports(limit int) ([]Report, error) {
+	return list(s.db, func(r *Report) []any { return []any{&r.ID, &r.Name, &r.Updated} },
+		`SELECT id, name, updated FROM reports ORDER BY updated DESC LIMIT ?`, limit)
+}
+
+// DeleteReport removes a report.
+func (s *Store) DeleteReport(id string) error {
+	defer s.Changes.Raise(Library, id)
+	return s.write(func(tx *sql.Tx) error {
+		return orNotFound(tx.QueryRow(`DELETE FROM reports WHERE id = ? RETURNING id`, id).Scan(new(string)), "report")
+	})
+}
