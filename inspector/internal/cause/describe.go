@@ -1,0 +1,155 @@
+package cause
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/hazard"
+	"github.com/dandyscope/dandyscope/inspector/trace"
+)
+
+var cures = map[string]string{
+	hazard.StaleCopy:         "Run these tasks in a fixed order on one shared copy, or let them only report and apply the results afterwards, in order.",
+	hazard.LostUpdate:        "Give each task its own output, and add them up in a post function or a later task.",
+	hazard.MissingDependency: "Make the task that uses the data wait for the task that produces it.",
+	hazard.CompletionOrder:   "Collect the tasks' outputs, and commit them in the order in which the tasks were created.",
+	hazard.RandomStream:      "Draw the numbers from one generator, in a fixed order, and send them to each task as input.",
+	DMARace:                  "Wait for the transfer's tag before touching its buffer.",
+	Uninitialised:            "Write scratch and output buffers before reading them: local store keeps what the last task left.",
+	TaskDefinition:           "Check the task's declared inputs and outputs against all that its sequential code reads and writes.",
+	FloatRounding:            "Use the same operations in the same order and rounding mode on both sides, or fixed point.",
+	ClockDrift:               "Count ticks in an integer, or reset the clock whenever the timer is reset.",
+}
+
+// taskName names a task as a schedule does: by kind and object, and by ordinal where those are not enough.
+func taskName(tasks []trace.Task, i int32) string {
+	t := tasks[i]
+	name := t.Kind
+	if t.Object != "" {
+		name += "(" + t.Object + ")"
+	}
+	if slices.ContainsFunc(tasks, func(o trace.Task) bool { return o.Kind == t.Kind && o.Object == t.Object && o.Ordinal != t.Ordinal }) {
+		name += fmt.Sprint("#", t.Ordinal)
+	}
+	return name
+}
+
+// about begins a cause, and returns its tasks as a sentence names them.
+func (f *flow) about(class string, tasks ...int32) (Cause, []string) {
+	c := Cause{Class: class, Side: f.side, Frame: f.frame, Indexes: tasks}
+	var who []string
+	for _, t := range tasks {
+		name, lane := taskName(f.work.Tasks, t), f.lanes[f.work.Tasks[t].Lane]
+		c.Tasks, c.Lanes = append(c.Tasks, name), append(c.Lanes, lane)
+		if lane != "" {
+			name += " on " + lane
+		}
+		who = append(who, name)
+	}
+	return c, who
+}
+
+const (
+	// maxPlaces is as many names as a panel can list.
+	maxPlaces = 16
+	// spokenPlaces is as many as a sentence can hold.
+	spokenPlaces = 3
+)
+
+func (f *flow) placeNames(bytes []trace.Range) []string {
+	var names []string
+	for _, r := range bytes {
+		for p := range f.atlas.Places(r) {
+			if len(names) == maxPlaces {
+				return names
+			}
+			if !slices.Contains(names, p.String()) {
+				names = append(names, p.String())
+			}
+		}
+	}
+	if len(names) == 0 && len(bytes) > 0 {
+		names = append(names, fmt.Sprintf("%d bytes at %#x", bytes[0].Size, bytes[0].Addr))
+	}
+	return names
+}
+
+func listOf(names []string) string {
+	switch n := len(names); {
+	case n <= 1:
+		return strings.Join(names, "")
+	case n <= spokenPlaces:
+		return strings.Join(names[:n-1], ", ") + " and " + names[n-1]
+	default:
+		return strings.Join(names[:spokenPlaces], ", ") + " and more"
+	}
+}
+
+func (f *flow) describe(h hazard.Hazard) Cause {
+	c, who := f.about(h.Class, h.Tasks...)
+	c.Bytes = f.placeNames(h.Bytes)
+	what := listOf(c.Bytes)
+	switch {
+	case len(who) == 2:
+		c.Summary = fmt.Sprintf(pairSentence(h), who[0], who[1], what)
+		c.pair, c.group = []trace.Task{f.work.Tasks[h.Tasks[0]], f.work.Tasks[h.Tasks[1]]}, f.group(h)
+	case h.Detail == "":
+		c.Summary = fmt.Sprintf("%s drew from a generator in its processor's local store (%s), so its numbers depend on where and when it runs.", who[0], what)
+	case what == "":
+		c.Summary = fmt.Sprintf("%s %s.", who[0], h.Detail)
+	default:
+		c.Summary = fmt.Sprintf("%s %s (%s).", who[0], h.Detail, what)
+	}
+	return c
+}
+
+// pairSentence takes the task that altered the bytes, the other task, and the bytes.
+func pairSentence(h hazard.Hazard) string {
+	switch {
+	case h.Class == hazard.StaleCopy && h.Used:
+		return "%[1]s changed %[3]s while %[2]s worked on its own copy. Nothing orders them, so the second can miss the change."
+	case h.Class == hazard.StaleCopy:
+		return "%[1]s changed %[3]s while %[2]s held its own copy. Nothing orders them, so writing that copy back can undo the change."
+	case h.Class == hazard.LostUpdate:
+		return "%[1]s and %[2]s each write back their own copy of %[3]s. Nothing orders them, so an addition can be lost."
+	case h.Class == hazard.CompletionOrder:
+		return "The post functions of %[1]s and %[2]s both use %[3]s, so the result depends on which task ends first."
+	case h.Class == hazard.RandomStream:
+		return "%[1]s and %[2]s draw from one generator (%[3]s) in whichever order they happen to run."
+	case h.Both:
+		return "%[1]s and %[2]s both change %[3]s, and neither waits for the other."
+	case h.Used:
+		return "%[1]s changes %[3]s, which %[2]s reads, and neither waits for the other."
+	default:
+		return "%[1]s changes %[3]s, which %[2]s overwrites with its own copy, and neither waits for the other."
+	}
+}
+
+// group returns every task in a hazard of h's class, as created.
+func (f *flow) group(h hazard.Hazard) []trace.Task {
+	involved := make([]bool, len(f.work.Tasks))
+	for _, other := range f.hazards {
+		for _, t := range other.Tasks {
+			involved[t] = involved[t] || other.Class == h.Class
+		}
+	}
+	var tasks []trace.Task
+	for i, t := range f.work.Tasks {
+		if involved[i] {
+			tasks = append(tasks, t)
+		}
+	}
+	return tasks
+}
+
+func (f *flow) describeOrigin(task int32, output hazard.Place, atFault bool) Cause {
+	c, who := f.about(Unknown, task)
+	c.Bytes = []string{output.String()}
+	c.Summary = fmt.Sprintf("The difference first shows in %s, from %s. No tasks race in this frame.", output, who[0])
+	if atFault {
+		c.Class = TaskDefinition
+		c.Summary = fmt.Sprintf("%s gives another %s than the reference, although the frame began equal and no tasks race.", who[0], output)
+	}
+	return c
+}

@@ -1,0 +1,190 @@
+// Package hazard finds, in one frame's work, the pairs of tasks that nothing
+// orders although one alters what the other uses. It needs one run, whose
+// result may have been right.
+package hazard
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/dandyscope/dandyscope/inspector/trace"
+)
+
+// The classes of hazard between tasks.
+const (
+	StaleCopy         = "stale-copy"
+	LostUpdate        = "lost-update"
+	MissingDependency = "missing-dependency"
+	CompletionOrder   = "completion-order"
+	RandomStream      = "random-stream"
+)
+
+// A Hazard is a mistake of one task, or between two.
+type Hazard struct {
+	Class  string
+	Tasks  []int32       // for a pair, the one that altered the bytes and then the other
+	Bytes  []trace.Range // sorted
+	Both   bool          // both tasks of the pair altered some of the bytes
+	Used   bool          // the second task read or altered them, and did not just write its copy back
+	Detail string        // what the runtime said of a single task
+}
+
+// A conflict is two touches of the same bytes, whose order decides the result.
+type conflict struct {
+	first, second touch // in the order's sequence
+	bytes         trace.Range
+}
+
+// Find returns the hazards of one frame: those that its runtime recorded, then
+// the unordered pairs by their tasks. Where many tasks share bytes, each is
+// paired with its nearest conflicting neighbour rather than with all.
+func Find(w *trace.Work) []Hazard {
+	var found []Hazard
+	for _, h := range w.Hazards {
+		one := Hazard{Class: h.Class, Tasks: []int32{h.Task}, Detail: h.Detail}
+		if h.Size > 0 {
+			one.Bytes = []trace.Range{h.Range}
+		}
+		found = append(found, one)
+	}
+	c := classifier{work: w, atlas: NewAtlas(w)}
+	return append(found, c.pairs(unorderedConflicts(w, c.atlas))...)
+}
+
+func unorderedConflicts(w *trace.Work, atlas Atlas) []conflict {
+	// Index 0 is for main memory, and 1 for local stores.
+	var orders [2]*order
+	var conflicts [2][]conflict
+	segments(w, func(s segment) {
+		if len(s.touches) < 2 {
+			return
+		}
+		i := min(s.Space, 1)
+		if orders[i] == nil {
+			orders[i] = newOrder(w, i == 1)
+		}
+		rank := orders[i].rank
+		slices.SortFunc(s.touches, func(a, b touch) int { return cmp.Compare(rank[a.task], rank[b.task]) })
+		conflicts[i] = s.appendConflicts(conflicts[i], atlas.Role(s.Range))
+	})
+	var open []conflict
+	for i, o := range orders {
+		if o != nil {
+			open = append(open, o.unordered(conflicts[i])...)
+		}
+	}
+	return open
+}
+
+// appendConflicts pairs each touch with the last alteration before it, and each
+// alteration with the uses since the last. If those are all ordered, every
+// conflicting pair is, by transitivity.
+func (s segment) appendConflicts(out []conflict, role trace.Role) []conflict {
+	// Posts run one at a time, and so do the bodies that share a local store.
+	// Their additions to a sum commute: they conflict with other uses alone.
+	commutes := func(t touch) bool {
+		return role == trace.Accumulator && t.alters() && (s.Space != trace.MainMemory || !t.has(bodyOps))
+	}
+	// A batch is a run of touches that do not conflict among themselves.
+	var earlier []touch
+	from, altered := 0, -1
+	for i, t := range s.touches {
+		if head := s.touches[from]; i > from && (t.alters() || head.alters()) && (!commutes(t) || !commutes(head)) {
+			earlier, from = s.touches[from:i], i
+		}
+		for _, e := range earlier {
+			if len(out) < maxTouches {
+				out = append(out, conflict{e, t, s.Range})
+			}
+		}
+		if t.alters() {
+			// Two alterations tell the story best, even with mere uses between them.
+			if altered >= 0 && altered < from-len(earlier) {
+				out = append(out, conflict{s.touches[altered], t, s.Range})
+			}
+			altered = i
+		}
+	}
+	return out
+}
+
+type classifier struct {
+	work  *trace.Work
+	atlas Atlas
+	// copies holds, per task, the ranges that it fetched.
+	copies map[int32][]trace.Range
+}
+
+// pairs merges conflicts into one hazard per class and pair of tasks.
+func (c *classifier) pairs(conflicts []conflict) []Hazard {
+	type key struct {
+		class     string
+		low, high int32
+	}
+	var found []Hazard
+	index := map[key]int{}
+	for _, k := range conflicts {
+		author, other := k.first, k.second
+		if !author.alters() {
+			author, other = other, author
+		}
+		class := c.class(author, other, k.bytes)
+		id := key{class, min(author.task, other.task), max(author.task, other.task)}
+		i, ok := index[id]
+		if !ok {
+			i, index[id] = len(found), len(found)
+			found = append(found, Hazard{Class: class, Tasks: []int32{author.task, other.task}})
+		}
+		h := &found[i]
+		h.Bytes = append(h.Bytes, k.bytes)
+		h.Both = h.Both || other.alters()
+		h.Used = h.Used || other.has(^(fetch | writeBack))
+	}
+	for i := range found {
+		slices.SortFunc(found[i].Bytes, func(a, b trace.Range) int {
+			return cmp.Or(cmp.Compare(a.Space, b.Space), cmp.Compare(a.Addr, b.Addr))
+		})
+	}
+	slices.SortStableFunc(found, func(a, b Hazard) int { return slices.Compare(a.Tasks, b.Tasks) })
+	return found
+}
+
+func (c *classifier) class(author, other touch, bytes trace.Range) string {
+	role := c.atlas.Role(bytes)
+	// Both put their own version of the bytes in main memory.
+	overwrite := bytes.Space == trace.MainMemory && author.has(change) && other.has(change|writeBack)
+	switch {
+	case role == trace.Generator:
+		return RandomStream
+	case author.has(postChange) && other.has(postRead|postChange):
+		return CompletionOrder
+	case overwrite && role == trace.Accumulator:
+		return LostUpdate
+	case overwrite && c.peers(author.task, other.task, bytes):
+		return StaleCopy
+	default:
+		return MissingDependency
+	}
+}
+
+// peers reports whether two tasks do one job on copies of one range, so that
+// neither is the other's producer.
+func (c *classifier) peers(a, b int32, bytes trace.Range) bool {
+	if c.copies == nil {
+		c.copies = map[int32][]trace.Range{}
+		for _, access := range c.work.Accesses {
+			if access.Op == trace.Fetch {
+				c.copies[access.Task] = append(c.copies[access.Task], access.Range)
+			}
+		}
+	}
+	copyOf := func(task int32) trace.Range {
+		for _, r := range c.copies[task] {
+			if _, ok := r.Intersect(bytes); ok {
+				return r
+			}
+		}
+		return trace.Range{}
+	}
+	return c.work.Tasks[a].Kind == c.work.Tasks[b].Kind && copyOf(a) == copyOf(b)
+}
