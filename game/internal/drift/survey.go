@@ -72,6 +72,9 @@ func (t Trial) Survey() Survey {
 			}
 		}
 		notes[s.FirstError.Tick] = "first frame of error"
+		if t.coarse(t.at(s.FirstError.Tick)) {
+			notes[s.FirstError.Tick] += ": coarser than a frame"
+		}
 	}
 	if s.Freeze != nil {
 		notes[end] = "freezes"
@@ -114,8 +117,13 @@ func (t Trial) firstError(bends []int64) *Moment {
 	slices.Sort(knots)
 	return t.firstAlong(knots, func(tick int64) bool {
 		c := t.at(tick)
-		return math.Abs(t.framesGained(c)) >= 1 || t.kind == clock.Kahan && singleSpacing(c.Reading())*t.hz > 1
+		return math.Abs(t.framesGained(c)) >= 1 || t.coarse(c)
 	})
+}
+
+// coarse reports whether a clock that is right on average moves in jumps of more than a frame.
+func (t Trial) coarse(c clock.Clock) bool {
+	return t.kind == clock.Kahan && singleSpacing(c.Reading())*t.hz > 1
 }
 
 func (t Trial) frameOff(bends []int64) *Moment {
