@@ -14,15 +14,6 @@ type Span struct {
 	Near, DNear  int32
 }
 
-// Skip drops the first n pixels and leaves the rest exactly as they were.
-func (s *Span) Skip(n int16) {
-	s.X += n
-	s.Len -= n
-	s.U += s.DU * uint32(n)
-	s.V += s.DV * uint32(n)
-	s.Near += s.DNear * int32(n)
-}
-
 // Row returns the pixels that p covers on row y, right excluded.
 func (p *Polygon) Row(y int16) (left, right int16) {
 	lo, hi := farOut, -farOut
@@ -65,12 +56,12 @@ func (p *Polygon) Span(x, right, y int16) Span {
 	return s
 }
 
-// MaxSpans bounds the number of spans that one row of p has between two columns.
-func (p *Polygon) MaxSpans(left, right int16) int {
+// MaxSpans bounds the number of spans that one row of p has.
+func (p *Polygon) MaxSpans() int {
 	if p.q.dx == 0 {
 		return 1
 	}
-	return int((min(right, p.Right)-1)/pieceWidth-max(left, p.Left)/pieceWidth) + 1
+	return int((p.Right-1)/pieceWidth-p.Left/pieceWidth) + 1
 }
 
 // fixed rounds towards zero, so a step never carries a span past its last texel.

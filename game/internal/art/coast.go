@@ -140,6 +140,6 @@ var claw = model(40, 42, 1, 2, func(c *canvas, m moment) {
 
 // Joint is a link of the arm that ties a claw to its owner.
 var Joint = model(14, 14, 1, 1, func(c *canvas, _ moment) {
-	c.add(red, ball(0, 0, 6, 6))
-	c.add(gold, ball(0, 0, 2, 2))
+	c.add(bone, hull(2, 3, -6, 6, -3, 6, 3, 3, 6))
+	c.dent(ball(0, 0, 2, 2))
 })

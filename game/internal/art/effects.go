@@ -149,8 +149,3 @@ func pierce(s shape, holes []shape) shape {
 	}
 	return s
 }
-
-// Cursor points at the focused button.
-var Cursor = model(12, 12, 1, 1, func(c *canvas, _ moment) {
-	c.add(gold, plate(9, -4, -5, 5, 0, -4, 5, -2, 0))
-})

@@ -75,13 +75,13 @@ var Nebula = still(period, period, func(x, y int) uint32 {
 	if star := Hash(x, y+999); star < 200 {
 		return []uint32{0x4a4f80, 0x7078a8, 0x5d4a7a, 0xa8b4dc}[star&3]
 	}
-	warp := noise(30, x, y, 6) / 4
-	gas, hue := clouds(31, x+warp, y-warp, 6), noise(36, x, y, 7)
+	u, v := x+y+noise(30, x, y, 5)/10, y+noise(29, x, y, 5)/10
+	gas, hue := clouds(31, u, v, 6), clouds(36, x, y, 6)
 	colours := []uint32{0x06061a, 0x0b0a26, 0x150f38, 0x24144a, 0x381a58, 0x522264}
-	if hue+bayer(x, y)/4 > 170 {
+	if hue+bayer(x, y)/6 > 165 {
 		colours = []uint32{0x06061a, 0x080c26, 0x0b1538, 0x0e214a, 0x11325a, 0x174a6c}
 	}
-	return dithered(colours, (gas-64)*2, x, y)
+	return dithered(colours, (gas-70)*7/4+(noise(28, x, y, 2)-one/2)/10, x, y)
 })
 
 // Planet's poses are a ringed giant and the world where the game begins.
@@ -106,12 +106,12 @@ var Planet = animate(1, 2, func(m moment) *scene.Texture {
 		}
 		colours := []uint32{0x070c26, 0x0c2452, 0x12457e, 0x1c6ba0, 0x3596b8}
 		u, v := lx*60/(z+one)+128, ly*60/(z+one)+128
-		if clouds(44, u+v, v*3, 4) > 165 {
+		if clouds(44, x+y/2+u, y*2+v, 4) > 160 {
 			colours = []uint32{0x0d1230, 0x36446e, 0x7c90b4, 0xc0d2e4, 0xf0f6fa}
 		} else if clouds(48, u*2, v*2, 5) > 140 {
 			colours = []uint32{0x070c26, 0x0f3438, 0x1c6044, 0x3f9050, 0x86b860}
 		}
-		return dithered(colours, day+30+max(70-z, 0), x, y)
+		return dithered(colours, max(day, 0)+30+max(70-z, 0), x, y)
 	})
 })
 
@@ -177,12 +177,12 @@ var Comb = still(period, period, func(x, y int) uint32 {
 	}
 	wall := (second - nearest) / pitch
 	if wall < 4 {
-		return dithered([]uint32{0x1e1026, 0x301a30, 0x46283a, 0x5c3840}, 150-wall*20-(ox+oy)*wall+noise(80, x, y, 5)/3, x, y)
+		return dithered([]uint32{0x24142c, 0x38203a, 0x503046, 0x6a444c}, 150-wall*20-(ox+oy)*wall+noise(80, x, y, 5)/3, x, y)
 	}
 	if cell%7 == 0 {
 		return dithered([]uint32{0x24121c, 0x45221c, 0x6a3a1c, 0x8c5820}, 230-length(ox+3, oy+3)*14, x, y)
 	}
-	return dithered([]uint32{0x08050f, 0x100919, 0x1a0e24, 0x26142e}, 100+(ox+oy)*6+cell%40, x, y)
+	return dithered([]uint32{0x0c0716, 0x160d22, 0x221430, 0x301c3c}, 100+(ox+oy)*6+cell%40, x, y)
 })
 
 // Sinew is the wall of the hive, with the open side on the right. It repeats
@@ -237,7 +237,7 @@ var Board = animate(1, 1, func(moment) *scene.Texture {
 	}
 	return picture(period, period, func(x, y int) uint32 {
 		if c := copper[y][x]; c > 0 {
-			return []uint32{0, 0x14605c, 0x03100f, 0x3c7c68}[c]
+			return []uint32{0, 0x11504e, 0x03100f, 0x23645a}[c]
 		}
 		if copper[y][(x-1)&(period-1)] > 0 {
 			return 0x041418
@@ -247,27 +247,27 @@ var Board = animate(1, 1, func(moment) *scene.Texture {
 })
 
 // Package is the top of a chip on the board; its poses are different parts.
-var Package = model(48, 64, 1, 3, func(c *canvas, m moment) {
+var Package = model(36, 48, 1, 3, func(c *canvas, m moment) {
 	c.single()
-	c.add(iron, box(2, -24, -32, 24, 32))
+	c.add(iron, box(2, -18, -24, 18, 24))
 	if m.pose == 2 {
-		for x := -19; x < 20; x += 6 {
-			c.add(iron, box(1, x-1, -28, x+3, 28))
+		for x := -14; x < 15; x += 5 {
+			c.add(iron, box(1, x-1, -21, x+2, 21))
 		}
 		return
 	}
-	c.dent(ball(-16, -24, 3, 3))
+	c.dent(ball(-11, -17, 2, 2))
 	for row, text := range [][]string{{"XDR", "256M"}, {"EIB", "3.2G"}}[m.pose] {
 		for i := range len(text) {
-			c.letter(text[i], 12+6*i, 24+10*row, iron, 5)
+			c.letter(text[i], 7+6*i, 17+10*row, iron, 5)
 		}
 	}
 })
 
 // Pins is the side of a chip, and repeats sideways.
 var Pins = still(8, 16, func(x, y int) uint32 {
-	if y > 3 && x > 1 && x < 6 {
-		return steel[2+(5-x)/3]
+	if y > 7 && x > 1 && x < 6 {
+		return gold[1+(5-x)/2]
 	}
 	return iron[1]
 })

@@ -21,8 +21,8 @@ var ship = model(28, 28, 1, 3, func(c *canvas, m moment) {
 // Icons stand for a spare ship and a bomb: poses 0 and 1.
 var Icons = model(10, 10, 1, 2, func(c *canvas, m moment) {
 	if m.pose == 1 {
-		c.add(red, ball(0, 0, 4, 4))
-		c.lamp(fire, ball(0, 0, 2, 2))
+		c.add(pearl, hull(1, 3, -4, 1, -1))
+		c.add(red, limb(0, 0, 2, 0, 2, 2))
 		return
 	}
 	c.add(pearl, hull(1, 1, -4, 2, 0, 4, 2, 4, 4, 1, 3))
@@ -36,7 +36,7 @@ var Exhaust = model(8, 14, 3, 1, func(c *canvas, m moment) {
 })
 
 var lightShot = model(8, 12, 2, 1, func(c *canvas, m moment) {
-	c.lamp(gold, limb(0, -2, 2, 0, 3+m.frame, 0))
+	c.lamp(teal, limb(0, -2, 2, 0, 3+m.frame, 0))
 })
 
 var heavyShot = model(12, 20, 2, 1, func(c *canvas, m moment) {
@@ -51,23 +51,25 @@ var laser = animate(4, 1, func(m moment) *scene.Texture {
 	})
 })
 
-// Enemy fire is pink or red with a white heart and a dark rim, and nothing else
+// Enemy fire is pink with a white heart and a dark rim, and nothing else
 // in the game is, so that it can be read against any ground.
 var (
-	pellet = model(8, 8, 2, 1, func(c *canvas, m moment) { c.lamp([]*ramp{pink, red}[m.frame], ball(0, 0, 3, 3)) })
-	orb    = model(14, 14, 4, 1, func(c *canvas, m moment) {
+	pellet = model(8, 8, 2, 1, func(c *canvas, m moment) {
+		c.lamp(pink, ball(0, 0, 3, 3))
+		c.each(ball(0, 0, 1+m.frame, 1+m.frame), func(i, _, _ int) { c.dots[i].tone = brightest })
+	})
+	orb = model(14, 14, 4, 1, func(c *canvas, m moment) {
 		c.lamp(violet, ball(0, 0, 6, 6))
 		c.lamp(pink, ball(0, 0, 4+m.frame&1, 4+m.frame&1))
 	})
 	needle = model(8, 16, 1, 1, func(c *canvas, _ moment) { c.lamp(pink, limb(0, -6, 0, 0, 2, 2, 0, 6, 0)) })
 	seed   = model(12, 12, 4, 1, func(c *canvas, m moment) {
 		c.around(4, m.frame*22)
-		c.lamp(pink, limb(0, 0, 2, 0, 4, 0))
-		c.lamp(red, ball(0, 0, 3, 3))
+		c.lamp(pink, limb(0, 0, 3, 0, 4, 1))
 	})
 	shell = model(16, 16, 4, 1, func(c *canvas, m moment) {
 		c.around(6, m.frame*15)
-		c.lamp(red, limb(0, 3, 2, 0, 6, 0))
+		c.lamp(violet, limb(0, 3, 2, 0, 6, 0))
 		c.lamp(pink, ball(0, 0, 4, 4))
 	})
 )

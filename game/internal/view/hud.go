@@ -16,19 +16,20 @@ func (v *View) bossName() string { return bossNames[clamp(int(v.world.Stage), 0,
 
 func (v *View) hud() {
 	w := v.world
+	v.fill(scene.Root, flat(art.Ink, 150), 0, 0, rules.Width, 14)
 	v.write(scene.Root, art.Dim, 4, 4, left, words("SCORE"))
 	v.write(scene.Root, art.Plain, 38, 4, left, line{}.number(int(w.Score), 7))
 	if w.Chain > 1 {
-		v.put(scene.Root, textured(art.Of(rules.Gem), 0, 0), 8, 18)
-		v.write(scene.Root, art.Bright, 15, 15, left, words("*").number(int(w.Chain), 1))
+		v.put(scene.Root, textured(art.Of(rules.Gem), 0, 0), 8, 20)
+		v.write(scene.Root, art.Bright, 15, 17, left, words("*").number(int(w.Chain), 1))
 	}
 	v.clocks()
 	v.stock()
 	if boss := w.Boss(); boss != nil {
 		// The bar fills as the boss comes on.
 		full := int(boss.Kind().Spec().HP)
-		v.write(scene.Root, art.Alarm, 122, 15, right, words(v.bossName()))
-		v.meter(126, 16, 170, min(int(boss.HP), ramp(int(w.PhaseTicks), 0, 90, full)), full, art.Red)
+		v.write(scene.Root, art.Alarm, 122, 17, right, words(v.bossName()))
+		v.meter(126, 18, 170, min(int(boss.HP), ramp(int(w.PhaseTicks), 0, 90, full)), full, art.Red)
 	}
 	if w.Scene == rules.ScenePlay {
 		v.banners()
@@ -46,7 +47,7 @@ func (v *View) clocks() {
 		if game < truth {
 			sign = "-"
 		}
-		v.write(scene.Root, art.Alarm, 204, 26, right, words(sign).time(max(game-truth, truth-game)))
+		v.write(scene.Root, art.Alarm, 204, 28, right, words(sign).time(max(game-truth, truth-game)))
 	}
 	v.write(scene.Root, art.Dim, 135, 4, left, words("GAME"))
 	v.write(scene.Root, font, 163, 4, left, line{}.time(game))

@@ -198,9 +198,9 @@ func (v *View) body(o *rules.Object) {
 			return washed(p, art.Cyan, int(o.Flash)/4&1*150)
 		case o.Flash > 0 && k.Class() == rules.ClassEnemy && o.W < 48:
 			return washed(p, art.White, 170)
-		case o.Flash > 0:
+		case o.Flash > 0 && v.frame&15 < 3:
 			// A large body is hit all the time, and must neither strobe nor lose its colours.
-			return washed(p, art.White, 48)
+			return washed(p, art.White, 70)
 		}
 		return p
 	}
@@ -247,16 +247,18 @@ func (v *View) tether(o *rules.Object) {
 	x, y := centre(o)
 	bossX, bossY := centre(boss)
 	along := func(from, to float32, part int) float32 { return from + float32((to-from)*ratio(part, 100)) }
-	for i := range 5 {
-		if o.Kind() == rules.Claw {
-			shoulder := bossX + float32(clamp(int(o.Arg), -1, 1)*40)
-			at := scene.Translate(along(shoulder, x, i*22), along(bossY+6, y-10, i*22), 0)
+	if o.Kind() == rules.Claw {
+		shoulder := bossX + float32(clamp(int(o.Arg), -1, 1)*40)
+		for part := 0; part < 100; part += 9 {
+			at := scene.Translate(along(shoulder, x, part), along(bossY+8, y-10, part), 0)
 			v.scene.Sprite(v.scene.Add(scene.Root, at), textured(art.Joint, 0, 0))
-		} else {
-			part := 45 + (i*10+v.frame/2)%50
-			at := scene.Place(along(bossX, x, part), along(bossY, y, part), 0, 0.25)
-			v.scene.Sprite(v.scene.Add(scene.Root, at), glowing(art.Halo, art.Cold, 0))
 		}
+		return
+	}
+	for i := range 5 {
+		part := 45 + (i*10+v.frame/2)%50
+		at := scene.Place(along(bossX, x, part), along(bossY, y, part), 0, 0.25)
+		v.scene.Sprite(v.scene.Add(scene.Root, at), glowing(art.Halo, art.Cold, 0))
 	}
 }
 

@@ -119,7 +119,7 @@ func (v *View) circuit(parent scene.Node, frame int) {
 	}
 	v.rows(board, frame*12, 62, 40, func(row int, at scene.Node) {
 		h := art.Hash(row, 9)
-		v.chip(at, 34+wrap(row, 2)*(rules.Width-68)+h%36-18, 24+h%5*12, h%3)
+		v.chip(at, 34+wrap(row, 2)*(rules.Width-68)+h%36-18, 14+h%5*7, h%3)
 	})
 }
 
@@ -134,5 +134,5 @@ func (v *View) chip(row scene.Node, x, height, part int) {
 			vertex(b[0], b[1], -height, length, 0), vertex(b[0], b[1], 0, length, 16), vertex(a[0], a[1], 0, 0, 16))
 	}
 	lid := v.scene.Add(n, scene.Translate(0, 0, float32(-height)))
-	v.scene.Rect(lid, washed(textured(art.Package, 0, part), art.RGB(0x07262c), 70), rect(-w, -h, 2*w, 2*h), rect(0, 0, 48, 64))
+	v.scene.Rect(lid, washed(textured(art.Package, 0, part), art.RGB(0x07262c), 70), rect(-w, -h, 2*w, 2*h), rect(0, 0, 2*w, 2*h))
 }

@@ -127,7 +127,7 @@ func (v *View) countdown() {
 	w := v.world
 	v.heading(56, "CONTINUE?")
 	seconds := clamp(int(w.Scene.Timeout()-w.SceneTicks-1)/60, 0, 9)
-	v.write(v.scene.Add(scene.Root, scene.Place(centreX, 102, 0, 3)), art.AlarmHeading, 0, -7, middle, line{}.number(seconds, 1))
+	v.write(v.scene.Add(scene.Root, scene.Place(centreX, 100, 0, 2)), art.AlarmHeading, 0, -7, middle, line{}.number(seconds, 1))
 	v.write(scene.Root, art.Plain, centreX, 134, middle, words("CREDITS ").number(int(w.Credits), 1))
 }
 

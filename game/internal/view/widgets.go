@@ -29,7 +29,7 @@ func (v *View) widgets() {
 			v.plate(widget.Rect, focused, held)
 			v.write(scene.Root, font, x, y, middle, words(widget.Label))
 			if focused && widget.W > 100 {
-				v.put(scene.Root, textured(art.Cursor, 0, 0), widget.X+11+sine(v.tick(), 40, 2), y+4)
+				v.write(scene.Root, art.Bright, widget.X+8+sine(v.tick(), 40, 2), y, left, words(">"))
 			}
 		case ui.Choice, ui.Slider:
 			if focused {
@@ -83,9 +83,9 @@ func (v *View) icon(widget *ui.Widget, held bool) {
 		v.write(scene.Root, font, x, y-4, middle, words(widget.Label))
 		return
 	}
-	v.plate(ui.Rect{X: x - 6, Y: y - 7, W: 12, H: 12}, false, held)
-	v.fill(scene.Root, flat(art.Grey, 0), x-3, y-4, 2, 6)
-	v.fill(scene.Root, flat(art.Grey, 0), x+1, y-4, 2, 6)
+	v.plate(ui.Rect{X: x - 6, Y: y - 9, W: 12, H: 12}, false, held)
+	v.fill(scene.Root, flat(art.Grey, 0), x-3, y-6, 2, 6)
+	v.fill(scene.Root, flat(art.Grey, 0), x+1, y-6, 2, 6)
 }
 
 // track draws a volume as a row of rising bars.
