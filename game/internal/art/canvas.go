@@ -16,7 +16,7 @@ type canvas struct {
 	dots          []dot
 	copies        []turn // each solid is laid once for each
 	grain         int    // how much noise roughens the light
-	scratch       []dot
+	scratch       []dot  // the solid being laid, and otherwise empty
 }
 
 // A dot is one pixel. It is empty without a ramp.
@@ -64,7 +64,8 @@ func (c *canvas) each(s shape, visit func(i, leanX, leanY int)) {
 	for _, t := range c.copies {
 		midX, midY := (s.x*t.side*t.cos-s.y*t.sin)/one+c.width/2, (s.x*t.side*t.sin+s.y*t.cos)/one+c.height/2
 		for py := max(midY-s.reach-2, 0); py < min(midY+s.reach+2, c.height); py++ {
-			for px := max(midX-s.reach-2, 0); px < min(midX+s.reach+2, c.width); px++ {
+			across := root((s.reach+3)*(s.reach+3) - (py-midY)*(py-midY))
+			for px := max(midX-across, 0); px < min(midX+across, c.width); px++ {
 				x, y := (2*px+1-c.width)*fine/2, (2*py+1-c.height)*fine/2
 				if lx, ly, covers := s.solid((x*t.cos+y*t.sin)/one*t.side, (y*t.cos-x*t.sin)/one); covers {
 					lx *= t.side
@@ -102,30 +103,36 @@ func (c *canvas) toneAt(i, level int) int8 {
 
 // add lays a lit solid over what is there.
 func (c *canvas) add(r *ramp, s shape) {
-	clear(c.scratch)
-	c.each(s, func(i, x, y int) { c.scratch[i] = dot{ramp: r, tone: c.toneAt(i, light(x, y))} })
-	c.merge(true)
+	c.lay(s, true, func(i, x, y int) dot { return dot{ramp: r, tone: c.toneAt(i, light(x, y))} })
 }
 
 // lamp lays a solid that shines: brightest where it faces the viewer.
 func (c *canvas) lamp(r *ramp, s shape) {
-	clear(c.scratch)
-	c.each(s, func(i, x, y int) {
-		c.scratch[i] = dot{r, int8(clamp((7*one+one/4-length(x+20, y+30)*9/2)/one, 2, brightest)), true}
+	c.lay(s, false, func(_, x, y int) dot {
+		return dot{r, int8(clamp((7*one+one/4-length(x+20, y+30)*9/2)/one, 2, brightest)), true}
 	})
-	c.merge(false)
 }
 
-func (c *canvas) merge(shadow bool) {
+func (c *canvas) lay(s shape, shadow bool, shade func(i, leanX, leanY int) dot) {
+	from, to := len(c.dots), 0
+	c.each(s, func(i, x, y int) {
+		c.scratch[i] = shade(i, x, y)
+		from, to = min(from, i), max(to, i)
+	})
+	defer clear(c.scratch)
 	laid := func(x, y int) bool {
 		return x >= 0 && y >= 0 && x < c.width && y < c.height && c.scratch[y*c.width+x].ramp != nil
 	}
-	for i := range c.dots {
-		d, x, y := &c.dots[i], i%c.width, i/c.width
-		switch {
-		case c.scratch[i].ramp != nil:
+	for i := max(from-c.width, 0); i < min(to+4*c.width, len(c.dots)); i++ {
+		d := &c.dots[i]
+		if c.scratch[i].ramp != nil {
 			*d = c.scratch[i]
-		case d.ramp == nil || d.lamp:
+			continue
+		}
+		if d.ramp == nil || d.lamp {
+			continue
+		}
+		switch x, y := i%c.width, i/c.width; {
 		case laid(x-1, y) || laid(x, y-1):
 			d.tone = max(min(d.tone-2, 1), 0)
 		case laid(x+1, y) || laid(x, y+1):
@@ -159,7 +166,7 @@ func (c *canvas) cut(s shape) { c.each(s, func(i, _, _ int) { c.dots[i] = dot{} 
 
 // groove scores a panel line through the given points.
 func (c *canvas) groove(points ...int) {
-	clear(c.scratch)
+	defer clear(c.scratch)
 	for p := points; len(p) >= 4; p = p[2:] {
 		c.each(hairline(p[0], p[1], p[2], p[3]), func(i, _, _ int) { c.scratch[i].tone = 1 })
 	}

@@ -101,7 +101,7 @@ func newFont(r *ramp, size int) *Font {
 	f.Texture = sync.OnceValue(func() *scene.Texture {
 		return picture(glyphsAcross*f.cell, glyphCount/glyphsAcross*f.cell*2, func(px, py int) uint32 {
 			glyph, x, y := py/(2*f.cell)*glyphsAcross+px/f.cell, px%f.cell-1, py%(2*f.cell)-1
-			if y > f.Height+1 {
+			if y > f.Height+1 || glyphs()[glyph][0] == "" {
 				return nothing
 			}
 			if ink(glyph, x, y) {

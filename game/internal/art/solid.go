@@ -74,7 +74,7 @@ func hairline(ax, ay, bx, by int) shape {
 
 // pipe is an upright cylinder with flat ends.
 func pipe(x, top, bottom, radius int) shape {
-	return shape{x, (top + bottom) / 2, (bottom-top)/2 + radius, func(px, py int) (int, int, bool) {
+	return shape{x, (top + bottom) / 2, (bottom-top)/2 + radius + 1, func(px, py int) (int, int, bool) {
 		lx, ly := (px-x*fine)*one/(radius*fine), -40
 		if py < (top+1)*fine {
 			ly = -150
@@ -91,14 +91,14 @@ func plate(bevel int, points ...int) shape {
 	s := around(points, 2)
 	x, y, reach := s.x*fine, s.y*fine, s.reach*fine
 	s.solid = func(px, py int) (lx, ly int, covers bool) {
+		if !encloses(points, px, py) {
+			return 0, 0, false
+		}
 		lx, ly = (px-x)*90/reach, (py-y)*90/reach
 		nearest := bevel * fine * bevel * fine
 		ax, ay := points[len(points)-2]*fine, points[len(points)-1]*fine
 		for p := points; len(p) >= 2; p = p[2:] {
 			bx, by := p[0]*fine, p[1]*fine
-			if (ay > py) != (by > py) && px < ax+(py-ay)*(bx-ax)/(by-ay) {
-				covers = !covers
-			}
 			if dx, dy, _ := toSegment(px, py, ax, ay, bx, by); dx*dx+dy*dy < nearest {
 				nearest = dx*dx + dy*dy
 				d := max(root(nearest), 1)
@@ -106,9 +106,21 @@ func plate(bevel int, points ...int) shape {
 			}
 			ax, ay = bx, by
 		}
-		return lx, ly, covers
+		return lx, ly, true
 	}
 	return s
+}
+
+func encloses(points []int, px, py int) (inside bool) {
+	ax, ay := points[len(points)-2]*fine, points[len(points)-1]*fine
+	for p := points; len(p) >= 2; p = p[2:] {
+		bx, by := p[0]*fine, p[1]*fine
+		if (ay > py) != (by > py) && px < ax+(py-ay)*(bx-ax)/(by-ay) {
+			inside = !inside
+		}
+		ax, ay = bx, by
+	}
+	return inside
 }
 
 // hull is a plate given by its right half, from the top down.
