@@ -66,12 +66,9 @@ func menuButton(w *rules.World) input.Buttons {
 	case rules.SceneEnding, rules.SceneGameOver:
 		return 0
 	case rules.SceneName:
-		screen := w.Screen()
-		if done := screen[len(screen)-1].ID; w.UI.Focus != done && (w.Name.Full() || w.UI.Focus == done-1) {
-			if w.UI.Focus == done-1 {
-				return input.Right
-			}
-			return input.Down
+		// Any three letters take the focus to the last widget, which ends the entry.
+		if screen := w.Screen(); w.UI.Focus == screen[len(screen)-2].ID {
+			return input.Right
 		}
 	default:
 	}

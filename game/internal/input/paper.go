@@ -31,8 +31,8 @@ var paperHolds = []struct {
 	{350, 376, Right},
 	{360, paperFrames, Fire},
 	{470, 494, Left},
-	{520, 580, Laser},
-	{590, 610, Left | Down},
+	{500, 560, Laser},
+	{570, 590, Left | Down},
 	{650, 690, Right},
 }
 

@@ -188,4 +188,4 @@ func (m move) drawnWithin(distance float32) {
 	}
 }
 
-func itemHomes(m move) { m.VX, m.VY = polar(m.aim(), min(2+float32(m.Timer)/4, 6)) }
+func itemHomes(m move) { m.VX, m.VY = polar(m.aim(), min(2+mul(float32(m.Timer), 0.25), 6)) }

@@ -83,8 +83,8 @@ func (w *World) checkStatus() error {
 	return nil
 }
 
-// strayLimit is further from the field than the serpent's tail as it comes on.
-const strayLimit = 320
+// strayLimit is further from the field than any object has cause to be.
+const strayLimit = 160
 
 func (w *World) checkObjects() error {
 	var next [Kinds]int32

@@ -28,7 +28,7 @@ const hitFlash = 3
 // hurts, while an item is taken from a wing tip.
 func (o *Object) Reach() (dx, dy float32) {
 	if o.Kind().Class() == ClassItem {
-		return o.W/2 + 12, o.H/2 + 12
+		return half(o.W) + 12, half(o.H) + 12
 	}
 	return mul(o.W, 0.375) + 1, mul(o.H, 0.375) + 1
 }
@@ -69,7 +69,7 @@ func takeHits(o *Object, shots []Object, t *Target, out *Output) {
 			continue
 		}
 		if out.HitBy == NoKind {
-			out.effect(Spark, shot.X+shot.W/2, shot.Y)
+			out.effect(Spark, shot.X+half(shot.W), shot.Y)
 		}
 		out.HitBy = shot.Kind()
 		if armoured {

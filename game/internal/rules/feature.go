@@ -108,7 +108,7 @@ func (g *Game) noteFeatures() {
 	}
 	part := waveParts + int(g.Phase) - 1
 	if g.Phase == PhaseWaves {
-		part = min(int(g.StageTicks*waveParts/stages[g.Stage].warningAt()), waveParts-1)
+		part = min(int(g.StageTicks*waveParts/max(stages[g.Stage].warningAt, 1)), waveParts-1)
 	}
 	j.reach(features.stages[g.Stage][part])
 	j.reach(features.weapons[g.Weapon])

@@ -15,6 +15,9 @@ const (
 // conversion arm64 and amd64 v3 fuse the two and get other bits than WebAssembly.
 func mul(a, b float32) float32 { return float32(a * b) }
 
+// half goes through mul, since the compiler turns a division by two into a product.
+func half(x float32) float32 { return mul(x, 0.5) }
+
 // sines is built from the Taylor series, because math.Sin differs between targets.
 var sines = func() (table [turn]float32) {
 	for degrees := 1; degrees <= down; degrees++ {

@@ -87,9 +87,9 @@ func (o *Object) Armoured() bool { return o.state().body == armoured }
 func (o *Object) Draws() int { return o.state().draws }
 
 // Centre returns the middle of the object's box.
-func (o *Object) Centre() (x, y float32) { return o.X + o.W/2, o.Y + o.H/2 }
+func (o *Object) Centre() (x, y float32) { return o.X + half(o.W), o.Y + half(o.H) }
 
-func (o *Object) centreOn(x, y float32) { o.X, o.Y = x-o.W/2, y-o.H/2 }
+func (o *Object) centreOn(x, y float32) { o.X, o.Y = x-half(o.W), y-half(o.H) }
 
 func (o *Object) overlaps(p *Object) bool {
 	return o.Y < p.Y+p.H && p.Y < o.Y+o.H && o.X < p.X+p.W && p.X < o.X+o.W

@@ -16,10 +16,17 @@ type Options struct {
 	Invincible int32 // debug: 1 ignores hits
 }
 
-var defaultOptions = Options{Difficulty: 1, Ships: 3, Sound: 7, Music: 5}
+// The difficulties. On easy, a hit drops a bomb in place of losing the ship while any are left.
+const (
+	easy = iota
+	normal
+	hard
+)
+
+var defaultOptions = Options{Difficulty: normal, Ships: 3, Sound: 7, Music: 5}
 
 // bulletSpeeds scales enemy bullets by difficulty.
-var bulletSpeeds = [...]float32{0.75, 1, 1.25}
+var bulletSpeeds = [...]float32{easy: 0.85, normal: 1, hard: 1.3}
 
 // A setting is one of the Options as a menu row sees it.
 type setting struct {
@@ -32,7 +39,7 @@ type setting struct {
 var offOn = []string{"OFF", "ON"}
 
 var (
-	difficultySetting = &setting{"DIFFICULTY", 0, 2, []string{"EASY", "NORMAL", "HARD"}, func(o *Options) *int32 { return &o.Difficulty }}
+	difficultySetting = &setting{"DIFFICULTY", easy, hard, []string{"EASY", "NORMAL", "HARD"}, func(o *Options) *int32 { return &o.Difficulty }}
 	shipsSetting      = &setting{"SHIPS", 1, 5, nil, func(o *Options) *int32 { return &o.Ships }}
 	autofireSetting   = &setting{"AUTOFIRE", 0, 1, offOn, func(o *Options) *int32 { return &o.Autofire }}
 	soundSetting      = &setting{"SOUND", 0, MaxVolume, nil, func(o *Options) *int32 { return &o.Sound }}

@@ -51,15 +51,15 @@ func (out *Output) add(s Spawn) {
 
 func (out *Output) effect(kind Kind, x, y float32) { out.add(Spawn{Kind: kind, Count: 1, X: x, Y: y}) }
 
-// explode shows and sounds the end of an object, in proportion to its size.
+// explode shows and sounds the end of an object, in proportion to its size or worth.
 func (out *Output) explode(o *Object) {
-	const large = 32
+	const large, prized = 32, 1500
 	x, y := o.Centre()
 	switch {
 	case o.Kind().Class() == ClassBoss:
 		out.effect(Wreck, x, y)
 		out.Sounds |= SoundBossDown
-	case o.W >= large:
+	case o.W > large || o.Kind().Spec().Score >= prized:
 		// A giant dies with its centre off the field; the part that shows should explode.
 		out.effect(Blast, x, max(y, o.Y+o.H-large))
 		out.Sounds |= SoundExplodeBig

@@ -28,7 +28,15 @@ var sceneNames = [Scenes]string{
 }
 
 // String returns the scene's name, which also begins the names of its widgets.
-func (s Scene) String() string { return sceneNames[s] }
+func (s Scene) String() string { return sceneNames[s.known()] }
+
+// known keeps a scene read from a damaged trace from indexing past a table.
+func (s Scene) known() Scene {
+	if s < 0 || s >= Scenes {
+		return SceneTitle
+	}
+	return s
+}
 
 // ShowsField reports whether the stage and its objects are drawn under the scene's widgets.
 func (s Scene) ShowsField() bool { return s >= ScenePlay && s <= SceneGameOver }

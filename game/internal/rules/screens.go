@@ -164,7 +164,7 @@ func (l *layout) keyboard() {
 }
 
 // Screen returns the widgets of the current scene. The caller must not change them.
-func (s *Status) Screen() ui.Screen { return menu.screens[s.Scene] }
+func (s *Status) Screen() ui.Screen { return menu.screens[s.Scene.known()] }
 
 // Widgets returns every widget of every scene, indexed by ID. The caller must not change them.
 func Widgets() []ui.Widget { return menu.widgets }

@@ -110,12 +110,16 @@ func (g *Game) moveShip(pressed input.Buttons) {
 	s.X, s.Y = clamp(s.X+s.VX, 0, Width-s.W), clamp(s.Y+s.VY, 0, Height-s.H)
 
 	if (pressed & buttons).Has(input.Bomb) && g.Bombs > 0 && g.BombFrames == 0 && g.Phase != PhaseVictory {
-		g.Bombs--
-		g.BombFrames = bombFrames
-		s.Flash = max(s.Flash, graceFrames)
-		g.spawnAtShip(Nova)
-		g.Journal.Sounds |= SoundBomb
+		g.dropBomb()
 	}
+}
+
+func (g *Game) dropBomb() {
+	g.Bombs--
+	g.BombFrames = bombFrames
+	g.Ship.Flash = max(g.Ship.Flash, graceFrames)
+	g.spawnAtShip(Nova)
+	g.Journal.Sounds |= SoundBomb
 }
 
 func (g *Game) replaceShip() {
@@ -163,7 +167,7 @@ func (g *Game) fireGuns() {
 
 func (g *Game) fire(b barrel) {
 	x, _ := g.Ship.Centre()
-	g.spawn(&Spawn{Kind: b.kind, Count: 1, X: x + b.dx, Y: g.Ship.Y - b.kind.Spec().H/2, Angle: up + b.angle, Speed: b.speed}, nil)
+	g.spawn(&Spawn{Kind: b.kind, Count: 1, X: x + b.dx, Y: g.Ship.Y - half(b.kind.Spec().H), Angle: up + b.angle, Speed: b.speed}, nil)
 }
 
 func (g *Game) charge(energy int32) {
@@ -184,12 +188,20 @@ func (g *Game) touch(o *Object) {
 		return
 	}
 	g.Chain = 0
-	if g.Shield != 0 {
+	switch {
+	case g.Shield != 0:
 		g.Shield, s.Flash = 0, graceFrames
 		g.spawnAtShip(Burst)
 		g.Journal.Sounds |= SoundShieldBreak
-		return
+	case g.Options.Difficulty == easy && g.Bombs > 0:
+		g.dropBomb()
+	default:
+		g.loseShip(o.Kind())
 	}
+}
+
+func (g *Game) loseShip(to Kind) {
+	s := &g.Ship
 	s.HP, s.Timer = 0, 0
 	g.Lives--
 	g.Misses++
@@ -198,10 +210,10 @@ func (g *Game) touch(o *Object) {
 	if g.Weapon > 1 {
 		// The lost level floats down from above, so that a quick player wins it back.
 		g.Weapon--
-		g.spawn(&Spawn{Kind: PowerItem, Count: 1, X: s.X + s.W/2, Y: max(s.Y-120, 0)}, nil)
+		g.spawn(&Spawn{Kind: PowerItem, Count: 1, X: s.X + half(s.W), Y: max(s.Y-120, 0)}, nil)
 	}
 	g.Journal.Sounds |= SoundShipLost
-	g.Journal.log(Event{Type: EventMiss, Object: *s, By: o.Kind()})
+	g.Journal.log(Event{Type: EventMiss, Object: *s, By: to})
 }
 
 func (g *Game) collect(item *Object) {

@@ -38,6 +38,8 @@ type stage struct {
 	name  string
 	boss  Kind
 	waves []wave
+
+	warningAt int32 // when, on the stage timer, the boss is announced
 }
 
 // A wave is a line of a stage's table: count enemies, one every so many ticks, each dx further right.
@@ -54,15 +56,15 @@ func enters(at int32, kind Kind, x, y float32, angle int16, speed float32) wave 
 
 // top brings an enemy on from just above the field, centred on x.
 func top(at int32, kind Kind, x, speed float32) wave {
-	return enters(at, kind, x, -kind.Spec().H/2, down, speed)
+	return enters(at, kind, x, -half(kind.Spec().H), down, speed)
 }
 
 func fromLeft(at int32, kind Kind, y, speed float32) wave {
-	return enters(at, kind, -kind.Spec().W/2, y, right, speed)
+	return enters(at, kind, -half(kind.Spec().W), y, right, speed)
 }
 
 func fromRight(at int32, kind Kind, y, speed float32) wave {
-	return enters(at, kind, Width+kind.Spec().W/2, y, left, speed)
+	return enters(at, kind, Width+half(kind.Spec().W), y, left, speed)
 }
 
 // supply sends a carrier with an item.
@@ -88,6 +90,7 @@ func (s stage) unrolled() stage {
 	for _, w := range s.waves {
 		for range w.count {
 			singles = append(singles, w)
+			s.warningAt = max(s.warningAt, w.at+lullTicks)
 			w.at += w.every
 			w.spawn.X += w.dx
 		}
@@ -96,9 +99,6 @@ func (s stage) unrolled() stage {
 	s.waves = singles
 	return s
 }
-
-// warningAt returns when, on the stage timer, the boss is announced.
-func (s *stage) warningAt() int32 { return s.waves[len(s.waves)-1].at + lullTicks }
 
 var stages = [Stages + 1]stage{1: coast.unrolled(), belt.unrolled(), dunes.unrolled(), hive.unrolled(), cell.unrolled()}
 
@@ -133,7 +133,7 @@ func (g *Game) runStage() {
 		g.spawn(&s.waves[g.Wave].spawn, nil)
 	}
 	switch {
-	case g.Phase == PhaseWaves && g.StageTicks > s.warningAt():
+	case g.Phase == PhaseWaves && g.StageTicks > s.warningAt:
 		g.enterPhase(PhaseWarning)
 		g.Journal.Sounds |= SoundWarning
 	case g.Phase == PhaseWarning && g.PhaseTicks >= warningTicks:
@@ -146,7 +146,7 @@ func (g *Game) runStage() {
 }
 
 func (g *Game) awardBonuses() {
-	par := stages[g.Stage].warningAt() + warningTicks + bossPar + victoryTicks
+	par := stages[g.Stage].warningAt + warningTicks + bossPar + victoryTicks
 	g.TimeBonus = max(par-g.StageTicks, 0) * pointsPerTick
 	if g.Misses == 0 {
 		g.CleanBonus = cleanBonus

@@ -15,8 +15,10 @@ var belt = stage{
 		top(1240, Boulder, 160, 0.8),
 
 		top(1440, Saucer, 80, 0).file(2, 40).across(160),
+		top(1500, Pebble, 300, 1.2).file(15, 8).across(-20),
 		top(1600, Mine, 40, 0.8).file(7, 16).across(40),
 		fromLeft(1760, Satellite, 50, 0.7),
+		top(1780, Saucer, 240, 0).file(2, 50).across(-160),
 		supply(1820, 220, PowerItem),
 		top(1920, Boulder, 50, 0.8).file(4, 50).across(73),
 		top(2120, Comet, 290, 0).file(6, 26).across(-52),
@@ -26,6 +28,7 @@ var belt = stage{
 		supply(2460, 160, ShieldItem),
 		top(2560, Mine, 280, 0.9).file(7, 12).across(-40),
 		top(2640, Pebble, 20, 1.6).file(15, 6).across(20),
+		top(2660, Boulder, 70, 1).file(3, 30).across(90),
 	},
 }
 
@@ -126,6 +129,9 @@ func geodeErupts(m move) {
 	m.Angle = wrap(m.Angle + 2)
 	if m.every(70) {
 		m.fan(Shell, 2, down-20+m.roll(0, 41), 90, 2)
+	}
+	if m.at(50, 70) {
+		m.fan(Needle, 3, m.aim(), 18, 1.9)
 	}
 	if m.at(35, 140) {
 		m.release(Pebble, 6, m.roll(0, turn), 1.4)

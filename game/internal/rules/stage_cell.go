@@ -16,6 +16,7 @@ var cell = stage{
 		top(1040, Cruiser, 160, 0.35),
 		top(1240, Bit, 30, 0).file(8, 16),
 		top(1240, Bit, 290, 0).file(8, 16),
+		top(1340, Sniper, 110, 1.6).file(2, 0).across(100),
 		top(1460, Sentry, 80, 2.8).file(2, 0).across(160),
 		supply(1560, 160, ShieldItem),
 		top(1700, Bulwark, 40, 0.9).file(4, 16).across(80),

@@ -13,7 +13,7 @@ var coast = stage{
 		supply(150, 160, PowerItem),
 		top(220, Minnow, 100, 1.3).file(6, 14),
 		top(340, Minnow, 220, 1.3).file(6, 14),
-		top(480, Redclab, 160, 2.6),
+		top(430, Redclab, 160, 2.6),
 		fromLeft(560, Gull, 20, 2.4).file(5, 16),
 		fromRight(680, Gull, 20, 2.4).file(5, 16),
 		supply(720, 90, PowerItem),

@@ -102,25 +102,35 @@ func twisterSpirals(m move) {
 	}
 }
 
-const serpentSegments = 10
+// The serpent is a head and segments that run the same course, each starting a little later.
+const (
+	serpentSegments = 12
+	segmentLag      = 10 // frames
+)
+
+// slither puts the object where the course is after some frames: down from above, into a figure of eight.
+func (m move) slither(frames int32) {
+	descent := float32(max(bossEntrance-frames, 0))
+	m.place(Width/2+mul(Sin(frames), 112), 66+mul(Sin(2*frames), 40)-mul(descent, descent)/100)
+	m.Angle = bearing(m.VX, m.VY)
+}
+
+// leads keeps the head's place on the course in Arg, since its Timer restarts with each phase.
+func (m move) leads() {
+	m.Arg++
+	m.slither(m.Arg)
+}
 
 func serpentEnters(m move) {
-	if m.Timer == 1 {
-		m.attach(Segment, 0, -segmentGap, serpentSegments)
+	m.leads()
+	if m.Timer == segmentLag {
+		m.attach(Segment, 0, -segmentLag, serpentSegments)
 	}
-	m.head(down, 1)
 	m.after(bossEntrance)
 }
 
-// slither chases a point that swings across the top of the field, turning too slowly to catch it.
-func (m move) slither(speed float32) {
-	x, y := m.Centre()
-	toX, toY := Width/2+m.wave(1, 110), 64+m.wave(2, 28)
-	m.head(m.toward(bearing(toX-x, toY-y), 3), speed)
-}
-
 func serpentHunts(m move) {
-	m.slither(1.2)
+	m.leads()
 	if m.every(60) {
 		m.fan(Needle, 5, m.aim(), 14, 1.9)
 	}
@@ -128,8 +138,8 @@ func serpentHunts(m move) {
 }
 
 func serpentSprays(m move) {
-	m.slither(1.4)
-	if m.every(18) {
+	m.leads()
+	if m.every(24) {
 		m.fan(Seed, 4, up, 50, 1.4)
 	}
 	if m.every(130) {
@@ -139,7 +149,7 @@ func serpentSprays(m move) {
 }
 
 func serpentThrashes(m move) {
-	m.slither(1.6)
+	m.leads()
 	if m.every(40) {
 		m.ring(Pellet, 24, m.Timer, 1.25)
 	}
@@ -148,24 +158,18 @@ func serpentThrashes(m move) {
 	}
 }
 
-const segmentGap = 18
-
 // segmentFollows holds in Arg how many segments remain, itself included, and grows the next.
 func segmentFollows(m move) {
-	if m.Timer == 1 && m.Arg > 1 {
-		m.attach(Segment, 0, -segmentGap, m.Arg-1)
-	}
 	if m.Orphan != 0 {
 		m.VX, m.VY = 0, 0
 		m.enter(1)
 		return
 	}
-	x, y := m.Centre()
-	dx, dy := m.ParentX-(x-m.VX), m.ParentY-(y-m.VY)
-	m.Angle = bearing(dx, dy)
-	share := segmentGap / max(length(dx, dy), segmentGap)
-	m.ride(-mul(dx, share), -mul(dy, share))
-	if m.at(m.Arg*12, 240) {
+	m.slither(m.Timer)
+	if m.Timer == segmentLag && m.Arg > 1 {
+		m.attach(Segment, 0, -segmentLag, m.Arg-1)
+	}
+	if m.at(200, 240) {
 		m.shoot(Pellet, 1.4)
 	}
 }

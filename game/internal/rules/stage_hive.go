@@ -10,8 +10,10 @@ var hive = stage{
 		supply(260, 160, PowerItem),
 		top(360, Egg, 60, 0.6).file(3, 30).across(100),
 		top(520, Drone, 20, 1.5).file(15, 4).across(20),
+		top(600, Drone, 300, 1.5).file(15, 4).across(-20),
 		top(640, Amoeba, 100, 0.6).file(2, 50).across(120),
 		top(820, Spider, 50, 3.4).file(3, 30).across(110),
+		fromRight(900, Wasp, 24, 2.4).file(6, 12),
 		top(1000, Nest, 160, 0.4),
 		supply(1100, 60, BombItem),
 		fromLeft(1220, Wasp, 30, 2.4).file(10, 10),
@@ -144,7 +146,7 @@ func queenBlooms(m move) {
 func queenRains(m move) {
 	m.sway(2, 70, 52)
 	if m.every(5) {
-		m.fan(Seed, 2, up-30+m.roll(0, 61), 110, 1.2+float32(m.roll(1, 12))/8)
+		m.fan(Seed, 2, up-30+m.roll(0, 61), 110, 1.2+mul(float32(m.roll(1, 12)), 0.125))
 	}
 	if m.every(150) {
 		m.fan(Egg, 2, down, 100, 0.6)

@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	// MaxActors is about twice the busiest scene. Spawns past it are dropped.
+	// MaxActors holds the busiest scene, when the last boss's bullets all turn
+	// to gems, in 32 KB. Spawns past it are dropped.
 	MaxActors = 512
 	// MaxShots holds the widest gun and the laser firing together, in 4 KB.
 	MaxShots = 64
