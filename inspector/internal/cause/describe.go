@@ -22,14 +22,13 @@ var cures = map[string]string{
 	ClockDrift:               "Count ticks in an integer, or reset the clock whenever the timer is reset.",
 }
 
-// taskName names a task as a schedule does: by kind and object, and by ordinal where those are not enough.
-func taskName(tasks []trace.Task, i int32) string {
-	t := tasks[i]
+// taskName gives a task as "Move(enemy_2)" or "Count#3".
+func taskName(t trace.Task) string {
 	name := t.Kind
 	if t.Object != "" {
 		name += "(" + t.Object + ")"
 	}
-	if slices.ContainsFunc(tasks, func(o trace.Task) bool { return o.Kind == t.Kind && o.Object == t.Object && o.Ordinal != t.Ordinal }) {
+	if t.Ordinal > 0 {
 		name += fmt.Sprint("#", t.Ordinal)
 	}
 	return name
@@ -40,7 +39,7 @@ func (f *flow) about(class string, tasks ...int32) (Cause, []string) {
 	c := Cause{Class: class, Side: f.side, Frame: f.frame, Indexes: tasks}
 	var who []string
 	for _, t := range tasks {
-		name, lane := taskName(f.work.Tasks, t), f.lanes[f.work.Tasks[t].Lane]
+		name, lane := taskName(f.work.Tasks[t]), f.lanes[f.work.Tasks[t].Lane]
 		c.Tasks, c.Lanes = append(c.Tasks, name), append(c.Lanes, lane)
 		if lane != "" {
 			name += " on " + lane
