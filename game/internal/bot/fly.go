@@ -157,7 +157,7 @@ func (b *Bot) goal(w *rules.World, ship point) (goal point, mark *rules.Object) 
 			}
 			continue
 		}
-		if o.Armoured() || o.Y+o.H < 0 || pos.y > ship.y-32*unit {
+		if o.Armoured() || o.Sheltered() || pos.y > ship.y-32*unit {
 			continue
 		}
 		// Few things keep their course for long, so it leads by half.

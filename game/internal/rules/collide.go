@@ -33,6 +33,12 @@ func (o *Object) Reach() (dx, dy float32) {
 	return mul(o.W, 0.375) + 1, mul(o.H, 0.375) + 1
 }
 
+// shelterLine lets a small enemy come out from under the status bar before it can be shot.
+const shelterLine = 28
+
+// Sheltered reports whether the object is still too high for shots to hit it.
+func (o *Object) Sheltered() bool { return o.Y+o.H < shelterLine }
+
 // Collide tests an actor against the player's shots and the ship. It uses up
 // the shots that hit, so each collision must see what those before it left.
 // Shots may be nil for a kind that is not [Kind.Shootable].
@@ -62,10 +68,10 @@ func Collide(o *Object, shots []Object, t *Target, out *Output) {
 }
 
 func takeHits(o *Object, shots []Object, t *Target, out *Output) {
-	armoured := o.Armoured()
+	armoured, sheltered := o.Armoured(), o.Sheltered()
 	for i := range shots {
 		shot := &shots[i]
-		if !shot.Alive() || !o.overlaps(shot) {
+		if sheltered || !shot.Alive() || !o.overlaps(shot) {
 			continue
 		}
 		if out.HitBy == NoKind {

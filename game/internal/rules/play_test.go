@@ -172,6 +172,15 @@ func TestDrainedLaserRestsUntilHalfCharged(t *testing.T) {
 	}
 }
 
+func TestEnemyIsSafeUntilItIsInView(t *testing.T) {
+	p := start(t, rules.Setup{Stage: 1})
+	crab := p.put(rules.Greenclab, 0, -250)
+	p.hold(input.Fire, 1)
+	if p.hold(0, 55); !crab.Alive() || p.Score != 0 {
+		t.Error("an enemy was shot under the status bar")
+	}
+}
+
 func TestArmourStopsShotsUnhurt(t *testing.T) {
 	p := start(t, rules.Setup{Stage: 1})
 	bulwark := p.put(rules.Bulwark, 0, -100)
