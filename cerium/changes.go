@@ -42,7 +42,9 @@ func (p *postChecker) touch(m *Manager, r Region, how access) {
 	if how&reads != 0 {
 		p.note(m, journal.PostRead, r.span())
 	}
-	if n := len(p.edited); how&writes != 0 && (n == 0 || p.edited[n-1] != r) {
+	if how == writes {
+		p.note(m, journal.PostChange, r.span())
+	} else if n := len(p.edited); how&writes != 0 && (n == 0 || p.edited[n-1] != r) {
 		p.edited, p.before = append(p.edited, r), append(p.before, r.bytes()...)
 	}
 }
@@ -51,6 +53,9 @@ func (p *postChecker) finish(m *Manager) {
 	rest := p.before
 	for _, r := range p.edited {
 		before, after := rest[:r.size], r.bytes()
+		if string(before) == string(after) { // another order of posts may change it
+			p.note(m, journal.PostChange, r.span())
+		}
 		for from, to := nextChange(before, after, 0); from < to; from, to = nextChange(before, after, to) {
 			p.note(m, journal.PostChange, r.Bytes(from, to-from).span())
 		}

@@ -21,6 +21,7 @@ type Context struct {
 	index   uint32 // within a task array
 	scratch uint32 // bytes handed out in this call
 	watch   bool   // accessors must call touch
+	special bool   // checking or a cure must see each task
 	issued  bool   // the body has issued transfers of its own
 	lane    uint8
 	order   spe.Order // of its next transfer
@@ -33,6 +34,7 @@ type Context struct {
 	check *checker // nil unless checking
 
 	spare      *checker
+	asFetched  *spe.LocalStore // for the WriteAll cure
 	list       []spe.ListElement
 	plainTypes []any // nil pointers to the types that have passed checkPlain
 }
@@ -44,16 +46,18 @@ type counts struct {
 }
 
 func (c *Context) beginRun() {
-	if !c.m.checking {
-		if c.check != nil || c.watch {
-			c.check, c.watch = nil, false
+	m := c.m
+	special := m.checking || m.plan.cured[ZeroStore] || m.plan.cured[WriteAll]
+	if !special && !c.special && !c.watch {
+		return // without a store, which would take the line from another core
+	}
+	c.special, c.watch, c.check = special, m.checking, nil
+	if m.checking {
+		if c.spare == nil {
+			c.spare = &checker{c: c}
 		}
-		return
+		c.check = c.spare
 	}
-	if c.spare == nil {
-		c.spare = &checker{c: c}
-	}
-	c.check, c.watch = c.spare, true
 }
 
 // Param returns parameter i, counted in the order of [Task.Param].
@@ -95,8 +99,11 @@ func (c *Context) writeBack(t *task, base uint32) {
 // execute runs t's body on the buffers at base.
 func (c *Context) execute(t *task, base uint32) {
 	c.task, c.base, t.lane = t, base, c.lane
-	if c.check != nil {
-		c.check.begin(t)
+	if c.special {
+		c.cureBefore(t)
+		if c.check != nil {
+			c.check.begin(t)
+		}
 	}
 	body, cycles := t.kind.Run, t.kind.Cycles
 	for i := range uint32(t.elements) {
@@ -107,8 +114,11 @@ func (c *Context) execute(t *task, base uint32) {
 	if c.issued {
 		c.drain()
 	}
-	if c.check != nil {
-		c.check.end(t)
+	if c.special {
+		c.cureAfter(t)
+		if c.check != nil {
+			c.check.end(t)
+		}
 	}
 	c.tasks++
 	c.calls += int(t.elements)
@@ -147,7 +157,7 @@ func (c *Context) takeScratch(n int, size uintptr) uint32 {
 }
 
 // Add returns a+b as the task's processor computes it: by [spe.Add] on an SPE
-// or a thread, and by IEEE 754 on the PPE or under an Exact schedule.
+// or a thread, and by IEEE 754 on the PPE or under the [Exact] cure.
 func (c *Context) Add(a, b float32) float32 { return c.choose(a+b, spe.Add(a, b)) }
 
 // Sub returns a-b, computed as for Add.
@@ -163,7 +173,7 @@ func (c *Context) MulAdd(a, b, addend float32) float32 {
 }
 
 func (c *Context) choose(ieee, spu float32) float32 {
-	if m := c.m; m.plan.Exact || c.task.cpu == PPE || c.spe == nil && m.journal.Modelled {
+	if m := c.m; m.plan.cured[Exact] || c.task.cpu == PPE || c.spe == nil && m.journal.Modelled {
 		return ieee
 	}
 	if math.Float32bits(ieee) != math.Float32bits(spu) {

@@ -219,6 +219,9 @@ func (e *emulator) perturb(t *task) {
 	if t.cpu == AnySPE {
 		t.place = CPU(c[Place])
 	}
+	if t.cpu != PPE && e.m.plan.cured[OneSPE] {
+		t.place = SPE(0)
+	}
 	switch {
 	case c[Last] != 0:
 		e.last.push(-int64(t.priority), t)

@@ -19,7 +19,7 @@ type Config struct {
 	// Threads, if not 0, runs tasks on that many goroutines instead of the
 	// emulator. The one that calls Run is the first of them.
 	Threads int
-	// Schedule perturbs the emulator. Threads heed only its Exact.
+	// Schedule perturbs the emulator. Threads heed only its Remedies.
 	Schedule Schedule
 	// Check records what tasks do, for [Manager.Hazards] and package tracing.
 	// It changes no result and no modelled time.

@@ -59,7 +59,7 @@ func Share[T any](m *Manager, name string, data []T) Array[T] {
 	mem.owner, mem.unit = m, uint32(element.Size())
 	mem.data = unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), size)
 	mem.addr = m.machine.Memory.Map(mem.data)
-	mem.about = &journal.Block{Name: name, Element: element, Addr: uint32(mem.addr), Size: uint32(size)}
+	mem.about = &journal.Block{Name: name, Element: element, Addr: uint32(mem.addr), Size: uint32(size), Data: mem.data}
 	twin := *mem
 	twin.element, twin.untyped, mem.untyped = nil, &twin, &twin
 	m.journal.Blocks = append(m.journal.Blocks, mem.about)
@@ -107,7 +107,7 @@ func (a Array[T]) Release() {
 	m.machine.Memory.Unmap(a.mem.addr)
 	m.journal.Blocks = slices.DeleteFunc(m.journal.Blocks, func(b *journal.Block) bool { return b == a.mem.about })
 	a.mem.owner, a.mem.untyped.owner = nil, nil
-	a.mem.data, a.mem.untyped.data = nil, nil
+	a.mem.data, a.mem.untyped.data, a.mem.about.Data = nil, nil, nil
 }
 
 // Len returns the number of elements.

@@ -36,16 +36,32 @@ type Schedule struct {
 	// Frames, unless nil, confines all of the above to some frames.
 	Frames *FrameRange
 
-	// Exact makes [Context.Add] and its like use IEEE arithmetic on SPEs too.
-	Exact bool
 	// Perturbations apply to single tasks, and override what Seed chose.
 	Perturbations []Perturbation
 	// Orders force some tasks to end before others start.
 	Orders []Order
+	// Remedies suspend properties of the machine.
+	Remedies []Remedy
 }
 
 // FrameRange is the frames from First to Last, both included.
 type FrameRange struct{ First, Last int64 }
+
+func (r *FrameRange) covers(frame int64) bool { return r == nil || r.First <= frame && frame <= r.Last }
+
+func (r *FrameRange) check() error {
+	if r != nil && r.Last < r.First {
+		return errors.New("a range of frames ends before it starts")
+	}
+	return nil
+}
+
+func (r *FrameRange) clone() *FrameRange {
+	if r == nil {
+		return nil
+	}
+	return &FrameRange{r.First, r.Last}
+}
 
 // Order holds After back until Before has ended, unless nothing else can run.
 type Order struct{ Before, After TaskID }
@@ -108,8 +124,14 @@ func (s *Schedule) check() error {
 		return fmt.Errorf("the starved SPE must be 0 to %d", spe.MaxSPEs-1)
 	case s.SlowDMA < 0 || s.SlowDMA > maxCycles:
 		return fmt.Errorf("slow DMA must add 0 to %d cycles", maxCycles)
-	case s.Frames != nil && s.Frames.Last < s.Frames.First:
-		return errors.New("the range of frames ends before it starts")
+	}
+	for _, r := range s.Remedies {
+		if r.Cure >= cures {
+			return fmt.Errorf("%v is unknown", r.Cure)
+		}
+		if err := r.Frames.check(); err != nil {
+			return err
+		}
 	}
 	for _, p := range s.Perturbations {
 		if p.Effect >= effects {
@@ -119,11 +141,7 @@ func (s *Schedule) check() error {
 			return fmt.Errorf("%v of %v must be 0 to %d", p.Effect, p.Task, effectLimits[p.Effect])
 		}
 	}
-	return nil
-}
-
-func (s *Schedule) covers(frame int64) bool {
-	return s.Frames == nil || s.Frames.First <= frame && frame <= s.Frames.Last
+	return s.Frames.check()
 }
 
 // Expand returns the schedule with its seed replaced by the perturbations that
@@ -133,7 +151,7 @@ func (s *Schedule) covers(frame int64) bool {
 func (s Schedule) Expand(tasks []TaskID, spes int) Schedule {
 	var all []Perturbation
 	for _, id := range tasks {
-		if !s.covers(id.Frame) {
+		if !s.Frames.covers(id.Frame) {
 			continue
 		}
 		for effect, value := range s.draw(id.Frame, id.hash(), spes) {
@@ -205,6 +223,7 @@ type plan struct {
 	named   bool // single or orders mention this frame
 	starved int  // an SPE's number, or -1
 	slowDMA spe.Cycles
+	cured   [cures]bool
 }
 
 type taskKey struct {
@@ -213,8 +232,9 @@ type taskKey struct {
 }
 
 func newPlan(s Schedule) plan {
-	if s.Frames != nil {
-		s.Frames = &FrameRange{s.Frames.First, s.Frames.Last}
+	s.Frames, s.Remedies = s.Frames.clone(), slices.Clone(s.Remedies)
+	for i := range s.Remedies {
+		s.Remedies[i].Frames = s.Remedies[i].Frames.clone()
 	}
 	p := plan{
 		Schedule: s, single: map[taskKey][]Perturbation{}, orders: map[taskKey][]uint64{},
@@ -233,11 +253,15 @@ func newPlan(s Schedule) plan {
 
 func (p *plan) beginFrame(frame int64) {
 	p.frame, p.seeded, p.starved, p.slowDMA = frame, false, -1, 0
-	if p.covers(frame) {
+	if p.Frames.covers(frame) {
 		p.seeded, p.starved, p.slowDMA = p.Seed != 0, int(p.Starve)-1, p.SlowDMA
 	}
 	p.named = len(p.frames) > 0 && (p.frames[frame] || p.frames[AnyFrame])
-	p.active = p.seeded || p.named
+	p.cured = [cures]bool{}
+	for _, r := range p.Remedies {
+		p.cured[r.Cure] = p.cured[r.Cure] || r.Frames.covers(frame)
+	}
+	p.active = p.seeded || p.named || p.cured[OneSPE]
 	if p.named {
 		for hash := range p.awaits {
 			p.awaits[hash] = false

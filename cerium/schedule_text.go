@@ -25,7 +25,8 @@ const (
 //	starve=2             Starve SPE2
 //	slow-dma, slow-dma=N SlowDMA (2,900 cycles unless given)
 //	frames=100:120       Frames
-//	exact                Exact
+//	exact, exact=100:120 a Remedy, always or for some frames; also one-spe,
+//	                     instant-dma, zero-store and write-all
 //	order=TASK:TASK      an Order
 //	place=TASK:N         a Perturbation; also delay, slow and priority
 //	last=TASK            a Perturbation; also linger
@@ -45,7 +46,7 @@ func ParseSchedule(text string) (Schedule, error) {
 		if word == "pct" {
 			word = "seed"
 		}
-		if err == nil && seen[word] && word != "order" && !slices.Contains(effectNames[:], word) {
+		if err == nil && seen[word] && slices.Contains([]string{"seed", "starve", "slow-dma", "frames"}, word) {
 			err = fmt.Errorf("the schedule has a %s term already", word)
 		}
 		if err != nil {
@@ -81,16 +82,7 @@ func (s *Schedule) parseTerm(word, value string, hasValue bool) (err error) {
 		}
 		s.SlowDMA = spe.Cycles(n)
 	case "frames":
-		from, errFirst := strconv.ParseInt(first, 10, 64)
-		to, errLast := strconv.ParseInt(second, 10, 64)
-		if errFirst != nil || errLast != nil {
-			return errors.New("want FIRST:LAST, as in frames=100:120")
-		}
-		s.Frames = &FrameRange{from, to}
-	case "exact":
-		if s.Exact = true; hasValue {
-			return errors.New("exact takes no value")
-		}
+		s.Frames, err = parseFrames(first, second)
 	case "order":
 		var o Order
 		if o.Before, err = parseTask(first); err == nil {
@@ -101,15 +93,33 @@ func (s *Schedule) parseTerm(word, value string, hasValue bool) (err error) {
 		}
 		s.Orders = append(s.Orders, o)
 	default:
-		return s.parsePerturbation(word, first, second, hasSecond)
+		cure := slices.Index(cureNames[:], word)
+		if cure < 0 {
+			return s.parsePerturbation(word, first, second, hasSecond)
+		}
+		r := Remedy{Cure: Cure(cure)}
+		if hasValue {
+			r.Frames, err = parseFrames(first, second)
+		}
+		s.Remedies = append(s.Remedies, r)
 	}
 	return err
+}
+
+func parseFrames(first, last string) (*FrameRange, error) {
+	from, errFirst := strconv.ParseInt(first, 10, 64)
+	to, errLast := strconv.ParseInt(last, 10, 64)
+	if errFirst != nil || errLast != nil {
+		return nil, errors.New("want a first and a last frame, as in 100:120")
+	}
+	return &FrameRange{from, to}, nil
 }
 
 func (s *Schedule) parsePerturbation(word, task, value string, hasValue bool) (err error) {
 	effect := slices.Index(effectNames[:], word)
 	if effect < 0 {
-		return fmt.Errorf("want a seed, or one of pct, starve, slow-dma, frames, exact, order, %s", strings.Join(effectNames[:], ", "))
+		return fmt.Errorf("want a seed, or one of pct, starve, slow-dma, frames, order, %s",
+			strings.Join(slices.Concat(effectNames[:], cureNames[:]), ", "))
 	}
 	p := Perturbation{Effect: Effect(effect)}
 	if p.Task, err = parseTask(task); err != nil {
@@ -194,7 +204,12 @@ func (s Schedule) String() string {
 	if s.Frames != nil {
 		add(true, "frames=%d:%d", s.Frames.First, s.Frames.Last)
 	}
-	add(s.Exact, "exact")
+	for _, r := range s.Remedies {
+		add(r.Frames == nil, "%v", r.Cure)
+		if r.Frames != nil {
+			add(true, "%v=%d:%d", r.Cure, r.Frames.First, r.Frames.Last)
+		}
+	}
 	for _, p := range s.Perturbations {
 		flag := p.Effect == Last || p.Effect == Linger
 		add(flag, "%v=%s", p.Effect, p.Task.text())

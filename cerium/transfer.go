@@ -85,10 +85,16 @@ func (c *Context) transfer(d spe.Direction, local, room uint32, regions []Region
 	}
 	if c.spe != nil {
 		c.issue(command, bytes)
-		return
+	} else {
+		*c.clock += copyCycles(bytes)
+		c.copyAtOnce(d, local, regions)
 	}
+	if c.m.plan.cured[InstantDMA] {
+		c.WaitAll()
+	}
+}
 
-	*c.clock += copyCycles(bytes)
+func (c *Context) copyAtOnce(d spe.Direction, local uint32, regions []Region) {
 	for _, r := range regions {
 		var near uint32
 		near, local = listPlace(local, r)

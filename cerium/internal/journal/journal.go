@@ -42,6 +42,7 @@ type Block struct {
 	Name       string
 	Element    reflect.Type
 	Addr, Size uint32
+	Data       []byte // of a shared array
 }
 
 // Task is a task's identity and where it ran.

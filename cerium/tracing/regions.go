@@ -1,0 +1,188 @@
+package tracing
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/dandyscope/dandyscope/cerium/internal/journal"
+	"github.com/dandyscope/dandyscope/inspector/trace"
+)
+
+// description is what is known of the arrays or areas of one name.
+type description struct {
+	layout  *trace.Layout
+	derived reflect.Type // that layout came from, unless the program set it
+	object  func(int) string
+}
+
+// regions names the memory that a frame touched.
+type regions struct {
+	described map[string]*description
+	reach     []uint32 // by array: how far into it the frame touched
+	kept      []keptArea
+	objects   []string
+}
+
+type keptArea struct {
+	area  *journal.Block
+	space uint16
+}
+
+func (r *regions) description(name string) *description {
+	d := r.described[name]
+	if d == nil {
+		d = new(description)
+		r.described[name] = d
+	}
+	return d
+}
+
+// NameObjects says which object each element of the named array or area holds,
+// or "" for none. [Recorder.Work] calls object, so the answers must still be
+// true then of the time when the tasks ran.
+func (r *Recorder) NameObjects(name string, object func(element int) string) {
+	r.description(name).object = object
+}
+
+// SetLayout describes the elements of the named array or area.
+//
+// Without it, the layout comes from the element's Go type. A field is named in
+// snake case, nested ones with dots, unless a tag such as `trace:"hp"` names it
+// or `trace:"-"` leaves it out. `trace:",accumulator"` marks a sum, and
+// `trace:",generator"` the state of a random number generator.
+func (r *Recorder) SetLayout(name string, layout *trace.Layout) {
+	d := r.description(name)
+	d.layout, d.derived = layout, nil
+}
+
+// Layout returns the layout of the named array or area, or nil if there is none.
+func (r *Recorder) Layout(name string) *trace.Layout {
+	for _, blocks := range [...][]*journal.Block{r.journal.Blocks, r.journal.Areas} {
+		for _, b := range blocks {
+			if b.Name == name {
+				return r.describe(b).layout
+			}
+		}
+	}
+	return nil
+}
+
+func (r *regions) describe(b *journal.Block) *description {
+	d := r.description(b.Name)
+	if d.layout == nil || d.derived != nil && d.derived != b.Element {
+		d.layout, d.derived = &trace.Layout{Size: uint32(b.Element.Size())}, b.Element
+		if b.Element.Kind() == reflect.Struct {
+			d.layout.Members = members(nil, b.Element, trace.Member{})
+		}
+	}
+	return d
+}
+
+// members appends the fields of a struct that lies at the place of parent.
+func members(list []trace.Member, t reflect.Type, parent trace.Member) []trace.Member {
+	for i := range t.NumField() {
+		f := t.Field(i)
+		name, role, _ := strings.Cut(f.Tag.Get("trace"), ",")
+		if name == "-" || f.Name == "_" || f.Type.Size() == 0 {
+			continue
+		}
+		nested := f.Type.Kind() == reflect.Struct
+		if name == "" && (!f.Anonymous || !nested) {
+			name = snakeCase(f.Name)
+		}
+		m := trace.Member{
+			Name: strings.Trim(parent.Name+"."+name, "."), Role: parent.Role,
+			Offset: parent.Offset + uint32(f.Offset), Size: uint32(f.Type.Size()),
+		}
+		switch role {
+		case "accumulator":
+			m.Role = trace.Accumulator
+		case "generator":
+			m.Role = trace.Generator
+		}
+		if nested {
+			list = members(list, f.Type, m)
+		} else {
+			list = append(list, m)
+		}
+	}
+	return list
+}
+
+func snakeCase(name string) string {
+	var out strings.Builder
+	var previous rune
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			out.WriteByte('_')
+		}
+		out.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return out.String()
+}
+
+// addTo gives w a region for each array and area that its accesses touch.
+func (r *regions) addTo(w *trace.Work, j *journal.Journal) {
+	r.reach = append(r.reach[:0], make([]uint32, len(j.Blocks))...)
+	r.kept, r.objects = r.kept[:0], r.objects[:0]
+	last := 0
+	for i := range w.Accesses {
+		a := &w.Accesses[i]
+		if last >= len(j.Blocks) || !holds(j.Blocks[last], a.Range) {
+			for last = 0; last < len(j.Blocks) && !holds(j.Blocks[last], a.Range); {
+				last++
+			}
+		}
+		if last < len(j.Blocks) {
+			r.reach[last] = max(r.reach[last], a.Addr+a.Size-j.Blocks[last].Addr)
+		} else {
+			r.keep(j, a.Range)
+		}
+	}
+
+	for i, b := range j.Blocks {
+		if r.reach[i] > 0 {
+			w.Regions = append(w.Regions, r.region(b, trace.Range{Addr: b.Addr, Size: b.Size}, r.reach[i]))
+		}
+	}
+	for _, k := range r.kept {
+		w.Regions = append(w.Regions, r.region(k.area, k.place(j), k.area.Size))
+	}
+}
+
+func holds(b *journal.Block, r trace.Range) bool {
+	return r.Space == trace.MainMemory && r.Addr-b.Addr < b.Size
+}
+
+func (k keptArea) place(j *journal.Journal) trace.Range {
+	r := trace.Range{Addr: k.area.Addr, Size: k.area.Size, Space: k.space}
+	if k.space == trace.MainMemory {
+		r.Addr += j.PPEStore
+	}
+	return r
+}
+
+func (r *regions) keep(j *journal.Journal, touched trace.Range) {
+	for _, area := range j.Areas {
+		k := keptArea{area, touched.Space}
+		if _, ok := k.place(j).Intersect(touched); ok && !slices.Contains(r.kept, k) {
+			r.kept = append(r.kept, k)
+		}
+	}
+}
+
+func (r *regions) region(b *journal.Block, place trace.Range, reach uint32) trace.Region {
+	d := r.describe(b)
+	region := trace.Region{Range: place, Name: b.Name, Layout: d.layout}
+	if d.object != nil && d.layout.Size > 0 {
+		first := len(r.objects)
+		for i := range int((reach + d.layout.Size - 1) / d.layout.Size) {
+			r.objects = append(r.objects, d.object(i))
+		}
+		region.Objects = r.objects[first:len(r.objects):len(r.objects)]
+	}
+	return region
+}

@@ -1,0 +1,166 @@
+package tracing_test
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/dandyscope/dandyscope/cerium"
+	"github.com/dandyscope/dandyscope/cerium/tracing"
+	"github.com/dandyscope/dandyscope/inspector/trace"
+)
+
+type vector struct{ X, Y float32 }
+
+type ship struct {
+	vector
+	Vel       vector
+	HitPoints int32 `trace:"hp"`
+	Score     int32 `trace:",accumulator"`
+	SpareRoom int32
+	_         int32
+}
+
+type dice struct {
+	State [4]uint32 `trace:",generator"`
+}
+
+type program struct {
+	m     *cerium.Manager
+	r     *tracing.Recorder
+	frame func(n int64) *trace.Work
+}
+
+// newProgram moves ship 1, then scores it with a kept generator; a post
+// function then hurts ship 0.
+func newProgram(t *testing.T, config cerium.Config) program {
+	m, err := cerium.New(config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(m.Close)
+	r := tracing.New(m)
+	ships, area := cerium.Share(m, "ships", make([]ship, 8)), cerium.Keep[dice](m, "dice", 1)
+	cerium.Share(m, "untouched", make([]ship, 1))
+	names := []string{"ship_0", "ship_1"}
+	r.NameObjects("ships", func(i int) string { return names[i] })
+	move := m.Define(cerium.Kind{Name: "Move", Cycles: 100, Run: func(c *cerium.Context) {
+		cerium.Buffer[ship](c, 0).Edit(1).Y++
+	}})
+	score := m.Define(cerium.Kind{Name: "Score", Cycles: 100, Run: func(c *cerium.Context) {
+		area.Of(c).Edit(0).State[2]++
+		cerium.Buffer[ship](c, 0).Edit(0).Score++
+	}})
+	hurt := func(*cerium.Post) { ships.Edit(0).HitPoints-- }
+	return program{m, r, func(n int64) *trace.Work {
+		m.BeginFrame(n)
+		first := m.Create(move).For("ship", 1).InOut(ships.Slice(0, 2)).Spawn()
+		m.Create(score).In(ships.At(1)).WaitFor(first).On(cerium.SPE(1)).Post(hurt).Spawn()
+		if err := m.Run(); err != nil {
+			t.Fatal(err)
+		}
+		return r.Work()
+	}}
+}
+
+// describe names a range by the regions of w alone, as a reader of the trace must.
+func describe(w *trace.Work, r trace.Range) string {
+	for _, region := range w.Regions {
+		if _, ok := region.Intersect(r); !ok {
+			continue
+		}
+		name, offset := region.Name, r.Addr-region.Addr
+		if i := int(offset / region.Layout.Size); i < len(region.Objects) {
+			name = region.Objects[i]
+		}
+		for _, m := range region.Layout.Members {
+			if at := offset % region.Layout.Size; m.Offset <= at && at+r.Size <= m.Offset+m.Size {
+				name += "." + m.Name
+			}
+		}
+		return fmt.Sprintf("%s:%d", name, r.Size)
+	}
+	return "nowhere"
+}
+
+var configs = []cerium.Config{{SPEs: 6}, {SPEs: 0}, {Threads: 2}}
+
+func TestAccessesNameObjectsAndFields(t *testing.T) {
+	for _, config := range configs {
+		w := newProgram(t, config).frame(3)
+		var got []string
+		for _, a := range w.Accesses {
+			op := [...]string{"fetch", "read", "change", "write back", "post read", "post change"}[a.Op]
+			got = append(got, w.Tasks[a.Task].Kind+" "+op+" "+describe(w, a.Range))
+		}
+		slices.Sort(got)
+		want := []string{
+			"Move change ship_1.y:4", "Move fetch ship_0:64", "Move read ship_1:32", "Move write back ship_0:64",
+			"Score change dice.state:4", "Score change ship_1.score:4", "Score fetch ship_1:32",
+			"Score post change ship_0.hp:4", "Score post read ship_0:32", "Score read dice.state:16", "Score read ship_1:32",
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%+v:\n got %q\nwant %q", config, got, want)
+		}
+		if len(w.Hazards) != 1 || w.Hazards[0].Class != "task-definition" || describe(w, w.Hazards[0].Range) != "ship_1.score:4" {
+			t.Errorf("%+v: hazards are %+v", config, w.Hazards)
+		}
+		if want := []trace.Dep{{Before: 0, After: 1}}; !slices.Equal(w.Deps, want) || len(w.Regions) != 2 {
+			t.Errorf("%+v: deps %v and %d regions, want %v and 2", config, w.Deps, len(w.Regions), want)
+		}
+		if id := tracing.TaskID(3, w.Tasks[0]); id != (cerium.TaskID{Frame: 3, Kind: "Move", Object: "ship_1"}) {
+			t.Errorf("%+v: the first task is %#v", config, id)
+		}
+	}
+}
+
+func TestLayoutComesFromTheGoType(t *testing.T) {
+	want := &trace.Layout{Size: 32, Members: []trace.Member{
+		{Name: "x", Size: 4}, {Name: "y", Offset: 4, Size: 4},
+		{Name: "vel.x", Offset: 8, Size: 4}, {Name: "vel.y", Offset: 12, Size: 4},
+		{Name: "hp", Offset: 16, Size: 4}, {Name: "score", Offset: 20, Size: 4, Role: trace.Accumulator},
+		{Name: "spare_room", Offset: 24, Size: 4},
+	}}
+	r := newProgram(t, cerium.Config{}).r
+	if got := r.Layout("ships"); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	if got := r.Layout("dice").Members[0].Role; got != trace.Generator {
+		t.Errorf("the generator has role %d", got)
+	}
+}
+
+func TestFramesFollowOneAnotherInATraceThatOpens(t *testing.T) {
+	for _, config := range configs {
+		p, file := newProgram(t, config), new(trace.Trace)
+		w := p.r.NewWriter(file, trace.Header{})
+		for n := range int64(3) {
+			if err := w.Write(&trace.Frame{Number: n}, p.frame(n)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if err := w.Close(); err != nil {
+			t.Fatal(err)
+		}
+		var end int64
+		for i := range 3 {
+			work, err := file.Work(i)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if start := slices.Min(work.Spans.Start); start < end {
+				t.Errorf("%+v: frame %d starts at %d, before the last ended at %d", config, i, start, end)
+			}
+			end = slices.Max(work.Spans.End)
+		}
+	}
+}
+
+func TestWarmRecorderAllocatesNothing(t *testing.T) {
+	p := newProgram(t, cerium.Config{SPEs: 6})
+	p.frame(0)
+	if allocs := testing.AllocsPerRun(50, func() { p.frame(1) }); allocs > 0 {
+		t.Errorf("%v allocations a frame", allocs)
+	}
+}
