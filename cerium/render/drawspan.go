@@ -71,10 +71,10 @@ func (k *canvas) clear(v *view, top int, depths bool) {
 	}
 }
 
-func fill(line []uint32, colour uint32) {
+func fill[T uint32 | int32](line []T, value T) {
 	const byHand = 32 // below this a call to copy costs more than it saves
 	for i := range line[:min(len(line), byHand)] {
-		line[i] = colour
+		line[i] = value
 	}
 	for done := byHand; done < len(line); done *= 2 {
 		copy(line[done:], line[:done])
@@ -83,53 +83,63 @@ func fill(line []uint32, colour uint32) {
 
 // draw fills a span. Its depths are needed if a later span will be tested.
 func (k *canvas) draw(s *span, depthsNeeded bool) {
-	m, texels := &s.material, k.texels[:s.Len]
-	if m.WidthBits == 0 {
-		texels[0] = m.Color | polygon.Black
-		shade(texels[:1], m)
-		fill(texels, texels[0])
-	} else {
-		k.tiles.sample(texels, s)
+	m, at := &s.material, int(s.line)*k.stride+int(s.X)
+	if !m.Holes && !s.tested && m.Solid() {
+		// Nothing behind matters, so the texels go straight into the first line.
+		first := k.pixels[at:][:s.Len]
+		k.tiles.sample(first, s)
+		k.write(s, at, first, s.Near, depthsNeeded)
+		return
 	}
-	for from, to := 0, 0; ; from = to {
-		from, to = nextRun(texels, from)
-		if from == to {
-			return
-		}
-		run, near := texels[from:to], s.Near+s.DNear*int32(from)
-		at := int(s.line)*k.stride + int(s.X) + from
-		for range s.lines {
-			pixels := k.pixels[at:][:len(run)]
-			switch {
-			case s.tested:
-				writeTested(pixels, k.depths[at:], run, near, s.DNear, m)
-			case m.Glows():
-				writeGlowing(pixels, run)
-			case m.Fade != 0:
-				writeFaded(pixels, run, m.Fade)
-			default:
+	texels := k.texels[:s.Len]
+	k.tiles.sample(texels, s)
+	if !m.Holes {
+		k.write(s, at, texels, s.Near, depthsNeeded)
+		return
+	}
+	for from, to := nextRun(texels, 0); from < to; from, to = nextRun(texels, to) {
+		k.write(s, at+from, texels[from:to], s.Near+s.DNear*int32(from), depthsNeeded)
+	}
+}
+
+// write puts a run of opaque texels on each of a span's lines.
+func (k *canvas) write(s *span, at int, run []uint32, near int32, depthsNeeded bool) {
+	m := &s.material
+	for line := range s.lines {
+		pixels := k.pixels[at:][:len(run)]
+		switch {
+		case s.tested:
+			writeTested(pixels, k.depths[at:], run, near, s.DNear, m)
+		case m.Glows():
+			writeGlowing(pixels, run)
+		case m.Fade != 0:
+			writeFaded(pixels, run, m.Fade)
+		default:
+			if &pixels[0] != &run[0] {
 				copy(pixels, run)
-				if depthsNeeded {
-					writeDepths(k.depths[at:][:len(run)], near, s.DNear)
-				}
 			}
-			at += k.stride
+			if depthsNeeded && line == 0 {
+				writeDepths(k.depths[at:][:len(run)], near, s.DNear)
+			} else if depthsNeeded {
+				copy(k.depths[at:][:len(run)], k.depths[at-k.stride:])
+			}
 		}
+		at += k.stride
 	}
 }
 
 // nextRun returns the next stretch of opaque texels, which is empty at the end.
 func nextRun(texels []uint32, start int) (from, to int) {
 	rest := texels[start:]
-	for len(rest) >= 4 && rest[0]|rest[1]|rest[2]|rest[3] == 0 {
-		rest = rest[4:]
+	for len(rest) >= 8 && rest[0]|rest[1]|rest[2]|rest[3]|rest[4]|rest[5]|rest[6]|rest[7] == 0 {
+		rest = rest[8:]
 	}
 	for len(rest) > 0 && rest[0] == 0 {
 		rest = rest[1:]
 	}
 	from = len(texels) - len(rest)
-	for len(rest) >= 4 && rest[0]&rest[1]&rest[2]&rest[3] != 0 {
-		rest = rest[4:]
+	for len(rest) >= 8 && rest[0]&rest[1]&rest[2]&rest[3]&rest[4]&rest[5]&rest[6]&rest[7] != 0 {
+		rest = rest[8:]
 	}
 	for len(rest) > 0 && rest[0] != 0 {
 		rest = rest[1:]
@@ -137,19 +147,11 @@ func nextRun(texels []uint32, start int) (from, to int) {
 	return from, len(texels) - len(rest)
 }
 
-func writeGlowing(pixels, texels []uint32) {
-	for i, c := range texels[:len(pixels)] {
-		pixels[i] = polygon.Add(c, pixels[i])
-	}
-}
-
-func writeFaded(pixels, texels []uint32, fade uint8) {
-	for i, c := range texels[:len(pixels)] {
-		pixels[i] = polygon.Mix(c, pixels[i], fade)
-	}
-}
-
 func writeDepths(depths []int32, near, step int32) {
+	if step == 0 {
+		fill(depths, near)
+		return
+	}
 	for i := range depths {
 		depths[i] = near
 		near += step

@@ -8,14 +8,13 @@ import (
 )
 
 // packFaces is the faces in a polygon pack, whose polygons then fit one DMA.
-const packFaces = 88
+const packFaces = 84
 
 // A face is a scene.Face with what its pointers led to.
 type face struct {
 	world    scene.Transform
 	corners  [4]scene.Vertex
 	material polygon.Material
-	_        uint32
 }
 
 func (r *Renderer) spawnPolygonPacks(s *scene.Scene) {
@@ -27,7 +26,8 @@ func (r *Renderer) spawnPolygonPacks(s *scene.Scene) {
 		from, to := &faces[i], &r.faces.items[i]
 		to.world, to.corners, to.material = s.World(from.Node), from.Corners, polygon.MaterialOf(&from.Paint)
 		if from.Paint.Texture != nil {
-			to.material.FirstTile = r.tiles.place(r.manager, from.Paint.Texture)
+			placed := r.tiles.place(r.manager, from.Paint.Texture)
+			to.material.FirstTile, to.material.Holes = placed.first, placed.holes
 		}
 	}
 	for from := 0; from < len(faces); from += packFaces {

@@ -119,7 +119,7 @@ func TestTexturesNoLongerUsedAreDropped(t *testing.T) {
 		s.Rect(scene.Root, scene.Paint{Texture: &texture}, scene.Rect{W: 16, H: 16}, scene.Rect{W: 16, H: 16})
 		p.agreeOn(t, s, fmt.Sprint("texture ", i))
 	}
-	if kept := len(p.tasks.tiles.first); kept > 9 {
+	if kept := len(p.tasks.tiles.placed); kept > 9 {
 		t.Errorf("%d textures of 4 MB are kept", kept)
 	}
 }

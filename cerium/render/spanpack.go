@@ -40,7 +40,7 @@ type span struct {
 	material    polygon.Material
 	line, lines uint8
 	tested      bool // something drawn earlier in the band may be nearer
-	_           [5]uint8
+	_           uint8
 }
 
 // sortIntoBands gives each band its polygons, and room for the most spans that
@@ -111,34 +111,44 @@ type cutter struct {
 func (k *cutter) cut(p *polygon.Polygon) {
 	from, to := max(p.Top, k.top), min(p.Bottom, k.top+bandLines)
 	k.context.Spend(rowCycles * spe.Cycles(to-from))
+	if p.Upright() {
+		k.cutUpright(p, from, to)
+		return
+	}
 	// A polygon's own spans never overlap, so only earlier polygons can hide it.
 	before := k.nearest
 	for y := from; y < to; y++ {
-		line := uint8(y - k.top)
 		for x, right := p.Row(y); x < right; {
 			s := p.Span(x, right, y)
+			k.add(s, y, 1, &p.Material, before)
 			x += s.Len
-			if s.DV == 0 {
-				s.V &^= 1<<polygon.TexelShift - 1
-			}
-			if n := len(k.pack); n > 0 && y > from {
-				if last := &k.pack[n-1]; last.Span == s && last.line+last.lines == line && last.material == p.Material {
-					last.lines++
-					continue
-				}
-			}
-			k.add(s, line, p.Material, before)
 		}
 	}
 }
 
-func (k *cutter) add(s polygon.Span, line uint8, m polygon.Material, nearestBefore int32) {
+// cutUpright makes one span of all the lines that show the same row of texels.
+func (k *cutter) cutUpright(p *polygon.Polygon, from, to int16) {
+	left, right := p.Row(from)
+	if left >= right {
+		return
+	}
+	s, before := p.Span(left, right, from), k.nearest
+	for y := from + 1; y < to && p.Material.WidthBits != 0; y++ {
+		if v := p.UprightV(y); (v^s.V)>>polygon.TexelShift != 0 {
+			k.add(s, from, y-from, &p.Material, before)
+			from, s.V = y, v
+		}
+	}
+	k.add(s, from, to-from, &p.Material, before)
+}
+
+func (k *cutter) add(s polygon.Span, y, lines int16, m *polygon.Material, nearestBefore int32) {
 	if len(k.pack) == packSpans {
 		k.flush()
 	}
 	end := s.Near + s.DNear*int32(s.Len-1)
 	tested := min(s.Near, end) < nearestBefore
-	k.pack = append(k.pack, span{Span: s, material: m, line: line, lines: 1, tested: tested})
+	k.pack = append(k.pack, span{Span: s, material: *m, line: uint8(y - k.top), lines: uint8(lines), tested: tested})
 	if tested {
 		k.band.depthUntil = k.band.spans + int32(len(k.pack))
 	}

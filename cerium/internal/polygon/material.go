@@ -20,9 +20,12 @@ type Material struct {
 	// The texture's sides as powers of two, or zero without a texture.
 	WidthBits, HeightBits uint8
 	Wash, Fade            uint8
+	// Holes is set by the task renderer where a texture has transparent texels.
+	Holes bool
+	_     [3]uint8
 }
 
-// MaterialOf returns p's material, all but FirstTile.
+// MaterialOf returns p's material, all but FirstTile and Holes.
 func MaterialOf(p *scene.Paint) Material {
 	m := Material{Color: Pack(p.Color), Wash: p.Wash, Fade: p.Fade}
 	if p.Glow {

@@ -73,6 +73,7 @@ type Polygon struct {
 	// zero for a polygon that cannot be seen.
 	Left, Top, Right, Bottom int16
 	Material                 Material
+	_                        [3]uint32
 }
 
 // A plane is a value at pixel (0, 0) and its change to the right and downwards.

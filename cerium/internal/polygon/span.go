@@ -56,6 +56,22 @@ func (p *Polygon) Span(x, right, y int16) Span {
 	return s
 }
 
+// Upright reports whether p is a level rectangle that faces the viewer, with its
+// texture square to it. All its rows then have one span, the same but for V.
+func (p *Polygon) Upright() bool {
+	for i := range p.edges {
+		if e := &p.edges[i]; e.top < e.bottom && (e.slope != 0 || e.top != p.Top || e.bottom != p.Bottom) {
+			return false
+		}
+	}
+	return p.q.dx == 0 && p.q.dy == 0 && p.s.dy == 0 && p.t.dx == 0 && p.near.dy == 0
+}
+
+// UprightV returns the V of an upright polygon's span on row y.
+func (p *Polygon) UprightV(y int16) uint32 {
+	return fixed(mul(p.t.origin+mul(p.t.dy, float64(y)), 1/p.q.origin))
+}
+
 // MaxSpans bounds the number of spans that one row of p has.
 func (p *Polygon) MaxSpans() int {
 	if p.q.dx == 0 {

@@ -1,0 +1,94 @@
+package render
+
+import "github.com/dandyscope/dandyscope/cerium/internal/polygon"
+
+// The loops here are unrolled because every turn of a Go loop costs an indirect
+// jump in WebAssembly.
+
+const (
+	texelShift = polygon.TexelShift
+	// tileShift takes a texture position to its row or column of tiles.
+	tileShift = texelShift + tileBits
+)
+
+// sample fills line with the shaded texels under a span.
+func (c *tileCache) sample(line []uint32, s *span) {
+	m := &s.material
+	if m.WidthBits == 0 {
+		line[0] = m.Color | polygon.Black
+		shade(line[:1], m)
+		fill(line, line[0])
+		return
+	}
+	columnBits := (m.WidthBits - tileBits) & 31
+	columns, rows := uint32(1)<<columnBits-1, uint32(1)<<(m.HeightBits-tileBits)-1
+	u, v, du, dv := s.U, s.V, s.DU, s.DV
+	if dv == 0 && max(int32(du), -int32(du)) < 1<<texelShift {
+		c.sampleEnlarged(line, s, m.FirstTile+v>>tileShift&rows<<columnBits, columns)
+		return
+	}
+	for i := range line {
+		// This is c.tile, which is too large for the compiler to inline.
+		number := m.FirstTile + v>>tileShift&rows<<columnBits + u>>tileShift&columns
+		if group := number / groupTiles; c.held[group%cacheGroups] != group+1 {
+			c.load(group)
+		}
+		line[i] = c.slots[number%cacheTiles][v>>texelShift%tileSide][u>>texelShift%tileSide]
+		u, v = u+du, v+dv
+	}
+	shade(line, m)
+}
+
+// sampleEnlarged is sample for a span that keeps to one row of texels, whose
+// tiles begin at first, and has more pixels than texels. It goes a tile at a
+// time, and shades a texel once for all its pixels.
+func (c *tileCache) sampleEnlarged(line []uint32, s *span, first, columns uint32) {
+	const inTile = 1<<tileShift - 1
+	u, du, y := s.U, s.DU, s.V>>texelShift%tileSide
+	shaded := s.material.Wash != 0 || s.material.Glows()
+	var copied [tileSide]uint32
+	for len(line) > 0 {
+		row := &c.tile(first + u>>tileShift&columns)[y]
+		n := uint32(len(line))
+		if int32(du) > 0 {
+			n = min(n, (^u&inTile)/du+1)
+		} else if du != 0 {
+			n = min(n, (u&inTile)/-du+1)
+		}
+		if shaded {
+			copied, row = *row, &copied
+			shade(copied[:], &s.material)
+		}
+		stretch(line, int(n), row, u, du)
+		line, u = line[n:], u+n*du
+	}
+}
+
+// stretch fills the first n pixels of line from a row, and may spoil those after.
+func stretch(line []uint32, n int, row *[tileSide]uint32, u, du uint32) {
+	i := 0
+	for ; i < n && i+8 <= len(line); i, u = i+8, u+8*du {
+		to := (*[8]uint32)(line[i:])
+		to[0] = row[u>>texelShift%tileSide]
+		to[1] = row[(u+du)>>texelShift%tileSide]
+		to[2] = row[(u+2*du)>>texelShift%tileSide]
+		to[3] = row[(u+3*du)>>texelShift%tileSide]
+		to[4] = row[(u+4*du)>>texelShift%tileSide]
+		to[5] = row[(u+5*du)>>texelShift%tileSide]
+		to[6] = row[(u+6*du)>>texelShift%tileSide]
+		to[7] = row[(u+7*du)>>texelShift%tileSide]
+	}
+	for ; i < n; i, u = i+1, u+du {
+		line[i] = row[u>>texelShift%tileSide]
+	}
+}
+
+// shade does the part of a material that does not depend on what is behind.
+func shade(texels []uint32, m *polygon.Material) {
+	if m.Wash != 0 {
+		mixTowards(texels, m.Color, m.Wash)
+	}
+	if m.Glows() && m.Fade != 0 {
+		mixTowards(texels, polygon.Black, m.Fade)
+	}
+}
