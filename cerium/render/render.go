@@ -25,8 +25,6 @@ const (
 	// stripBands is how many bands one task takes, in a frame of over 480 lines.
 	// Enlarged textures make neighbouring bands want the same tiles.
 	stripBands = 4
-	// quadword is what DMA addresses and sizes are multiples of.
-	quadword = 16
 )
 
 // A Renderer draws frames of one size on one task manager, which it may share
@@ -150,5 +148,5 @@ func (s *store[T]) release() {
 	}
 }
 
-// padded rounds a count of 32-bit words up to whole quadwords.
+// padded rounds a count of 32-bit words up to the 16 bytes that DMA moves.
 func padded(words int) int { return (words + 3) &^ 3 }

@@ -143,6 +143,9 @@ func (c *canvas) lay(s shape, shadow bool, shade func(i, leanX, leanY int) dot) 
 	}
 }
 
+// heart makes what is under s white hot.
+func (c *canvas) heart(s shape) { c.each(s, func(i, _, _ int) { c.dots[i].tone = brightest }) }
+
 // dent presses a hollow into what is there.
 func (c *canvas) dent(s shape) {
 	c.each(s, func(i, x, y int) {

@@ -66,10 +66,14 @@ func shine(radius int, strength func(distance int) int) *Sprite {
 	})
 }
 
+func fading(distance int) int { return (one - distance) * (one - distance) / one }
+
 // Lights, to be drawn glowing.
 var (
 	// Halo fades from its centre.
-	Halo = shine(16, func(d int) int { return (one - d) * (one - d) / one })
+	Halo = shine(16, fading)
+	// Flare is a large Halo.
+	Flare = shine(60, fading)
 	// Wave is a ring with a sharp front.
 	Wave = shine(64, func(d int) int { return min((d-196)*5, (one-d)*24) })
 	// Bubble is a shell that fits round the ship.

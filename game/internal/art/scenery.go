@@ -60,13 +60,13 @@ var Island = animate(1, 5, func(m moment) *scene.Texture {
 
 // Cloud has a pose for each shape.
 var Cloud = animate(1, 3, func(m moment) *scene.Texture {
-	shades := []uint32{0x9db9d6, 0xc3d8ea, 0xe6f1f9, 0xffffff}
+	shades := []uint32{0x8fc0ea, 0xbfe0f8, 0xe6f5ff, 0xffffff}
 	thickness := func(x, y int) int { return clouds(50+4*m.pose, x, y*3/2, 4) + 110 - length(x-56, (y-28)*2)*4 }
 	return picture(112, 56, func(x, y int) uint32 {
-		if thickness(x, y) < 70+bayer(x, y)/12 {
+		if thickness(x, y) < 50+bayer(x, y)/5 {
 			return nothing
 		}
-		return dithered(shades, 160+(thickness(x+2, y+3)-thickness(x, y))*3, x, y)
+		return dithered(shades, 150+(thickness(x+2, y+3)-thickness(x, y))*4, x, y)
 	})
 })
 
@@ -84,7 +84,7 @@ var Nebula = still(period, period, func(x, y int) uint32 {
 	return dithered(colours, (gas-70)*7/4+(noise(28, x, y, 2)-one/2)/10, x, y)
 })
 
-// Planet's poses are a ringed giant and the world where the game begins.
+// Planet has two poses: a ringed giant, and the world where the game begins.
 var Planet = animate(1, 2, func(m moment) *scene.Texture {
 	const radius = 56
 	return picture(224, 128, func(x, y int) uint32 {

@@ -21,8 +21,8 @@ var ship = model(28, 28, 1, 3, func(c *canvas, m moment) {
 // Icons stand for a spare ship and a bomb: poses 0 and 1.
 var Icons = model(10, 10, 1, 2, func(c *canvas, m moment) {
 	if m.pose == 1 {
-		c.add(pearl, hull(1, 3, -4, 1, -1))
-		c.add(red, limb(0, 0, 2, 0, 2, 2))
+		c.add(red, hull(1, 2, -4, 4, -2, 4, 2, 2, 4))
+		c.lamp(pearl, ball(0, 0, 2, 2))
 		return
 	}
 	c.add(pearl, hull(1, 1, -4, 2, 0, 4, 2, 4, 4, 1, 3))
@@ -35,8 +35,9 @@ var Exhaust = model(8, 14, 3, 1, func(c *canvas, m moment) {
 	c.lamp(cyan, limb(0, -4, 2, 0, 1+2*m.frame, 0))
 })
 
-var lightShot = model(8, 12, 2, 1, func(c *canvas, m moment) {
-	c.lamp(teal, limb(0, -2, 2, 0, 3+m.frame, 0))
+var lightShot = model(8, 14, 2, 1, func(c *canvas, m moment) {
+	c.lamp(cyan, limb(0, -2, 3, 0, 4+m.frame, 0))
+	c.heart(limb(0, -3, 2, 0, 1, 0))
 })
 
 var heavyShot = model(12, 20, 2, 1, func(c *canvas, m moment) {
@@ -56,7 +57,7 @@ var laser = animate(4, 1, func(m moment) *scene.Texture {
 var (
 	pellet = model(8, 8, 2, 1, func(c *canvas, m moment) {
 		c.lamp(pink, ball(0, 0, 3, 3))
-		c.each(ball(0, 0, 1+m.frame, 1+m.frame), func(i, _, _ int) { c.dots[i].tone = brightest })
+		c.heart(ball(0, 0, 1+m.frame, 1+m.frame))
 	})
 	orb = model(14, 14, 4, 1, func(c *canvas, m moment) {
 		c.lamp(violet, ball(0, 0, 6, 6))

@@ -53,8 +53,7 @@ func (v *View) coast(parent scene.Node, frame int) {
 	v.rows(parent, frame*20, 190, 70, func(row int, at scene.Node) {
 		cloud, x := textured(art.Cloud, 0, wrap(row, art.Cloud.Poses)), art.Hash(row, 2)%rules.Width
 		v.put(at, faded(washed(cloud, art.Ink, 255), 210), x+22, 30)
-		cloud.Glow = true
-		v.put(at, faded(cloud, 140), x, 0)
+		v.put(at, faded(cloud, 105), x, 0)
 	})
 }
 

@@ -21,11 +21,11 @@ func (v *View) effect(o *rules.Object) {
 	case rules.Glint:
 		v.putTurned(n, glowing(art.Twinkle, 0, age*3/4), 0, -age/32, age/3, 90+spread/3)
 	case rules.Burst:
-		v.putTurned(n, glowing(art.Halo, art.Warm, age*2), 0, 0, 0, 190)
+		v.putTurned(n, glowing(art.Flare, art.Warm, age*2), 0, 0, 0, 50)
 		v.fireball(n, art.Burst, seed, age)
 		v.embers(n, seed, 6, 30*spread/whole, age)
 	case rules.Blast:
-		v.putTurned(n, glowing(art.Halo, art.Warm, age*3), 0, 0, 0, 400)
+		v.put(n, glowing(art.Flare, art.Warm, age*3), 0, 0)
 		v.fireball(n, art.Blast, seed, age)
 		v.putTurned(n, glowing(art.Wave, art.Warm, 60+age*3/2), 0, 0, 0, 20+spread/3)
 		v.embers(n, seed, 14, 72*spread/whole, age)

@@ -262,13 +262,17 @@ func (v *View) tether(o *rules.Object) {
 	}
 }
 
+// hitbox outlines where the ship's centre would touch an object.
 func (v *View) hitbox(o *rules.Object) {
-	if o.Kind().Class() == rules.ClassEffect || !o.Solid() {
+	if !o.Kind().Collides() || !o.Solid() {
 		return
 	}
 	dx, dy := o.Reach()
 	n := v.node(o)
-	for _, side := range [...]scene.Rect{{X: -dx, Y: -dy, W: dx + dx, H: 1}, {X: -dx, Y: dy - 1, W: dx + dx, H: 1}, {X: -dx, Y: -dy, W: 1, H: dy + dy}, {X: dx - 1, Y: -dy, W: 1, H: dy + dy}} {
+	for _, side := range [...]scene.Rect{
+		{X: -dx, Y: -dy, W: dx + dx, H: 1}, {X: -dx, Y: dy - 1, W: dx + dx, H: 1},
+		{X: -dx, Y: -dy, W: 1, H: dy + dy}, {X: dx - 1, Y: -dy, W: 1, H: dy + dy},
+	} {
 		v.scene.Rect(n, flat(art.Green, 0), side, side)
 	}
 }

@@ -33,7 +33,7 @@ func inputFields() []rules.Field {
 func (r *Reader) World(f *trace.Frame) *rules.World {
 	w := &r.world
 	w.Status = rules.Status{Scene: rules.ScenePlay}
-	r.status.read(w.Status.Words()[:], &f.Own, rules.StatusFields)
+	r.status.read(w.Words()[:], &f.Own, rules.StatusFields)
 	if w.Scene < 0 || w.Scene >= rules.Scenes {
 		w.Scene = rules.ScenePlay
 	}

@@ -157,7 +157,7 @@ func TestPicturesAreTheSameOnEveryPlatform(t *testing.T) {
 		sum.Write(pixels(t, r, v.Build(parade(stage, rules.ScenePlay))))
 	}
 	sum.Write(pixels(t, r, v.Build(parade(0, rules.SceneTitle))))
-	if got, want := sum.Sum32(), uint32(0x1d3f7f8e); got != want {
+	if got, want := sum.Sum32(), uint32(0x7c557db7); got != want {
 		t.Errorf("the pictures sum to %#x, want %#x; a change to the art or the menus needs a new sum", got, want)
 	}
 }
@@ -201,7 +201,7 @@ func TestAnyWorldCanBeDrawn(t *testing.T) {
 	var v view.View
 	for i := range 1500 {
 		w := parade(int32(i%6), 0)
-		scramble(w.Status.Words()[:])
+		scramble(w.Words()[:])
 		for j := range w.Actors() {
 			scramble(w.ActorTable[j].Words()[:])
 		}
