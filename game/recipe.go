@@ -26,6 +26,8 @@ type Recipe struct {
 	Width, Height int           // of the video; zero draws nothing
 }
 
+func (r Recipe) inner() recipe.Recipe { return recipe.Recipe(r) }
+
 // DefaultRecipe returns the recipe of "dandy run" without flags: the paper's
 // experiment on Task Dandy with six SPEs.
 func DefaultRecipe() Recipe { return Recipe(recipe.Default()) }
@@ -45,21 +47,21 @@ func ParseRecipe(text string) (Recipe, error) {
 
 // Flags returns the recipe as flags for "dandy run". A capture without a path
 // is written out in full, as "pad:" and URL-safe base 64.
-func (r Recipe) Flags() []string { return recipe.Recipe(r).Flags() }
+func (r Recipe) Flags() []string { return r.inner().Flags() }
 
 // Text returns the recipe, capture included, as one word that is safe in a
 // link, such as "schedule.3~fault.stale-bullets".
-func (r Recipe) Text() string { return recipe.Recipe(r).Text() }
+func (r Recipe) Text() string { return r.inner().Text() }
 
 // Validate reports the first reason why the recipe cannot run.
-func (r Recipe) Validate() error { return recipe.Recipe(r).Validate() }
+func (r Recipe) Validate() error { return r.inner().Validate() }
 
 // WithCapture returns the recipe that replays c, from c's seed and stage.
-func (r Recipe) WithCapture(c *Capture) Recipe { return Recipe(recipe.Recipe(r).WithCapture(c)) }
+func (r Recipe) WithCapture(c *Capture) Recipe { return Recipe(r.inner().WithCapture(c)) }
 
 // Reference returns the same run on the sequential engine. It keeps a fault of
 // the interface, which touches every engine, and drops a fault of the tasks.
-func (r Recipe) Reference() Recipe { return Recipe(recipe.Recipe(r).Reference()) }
+func (r Recipe) Reference() Recipe { return Recipe(r.inner().Reference()) }
 
 // An Input is the state of the pad and of eight pointers during one frame. It
 // is the only way into the simulation.

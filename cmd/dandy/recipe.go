@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"regexp"
+	"strings"
 
 	"github.com/dandyscope/dandyscope/game"
 )
@@ -49,4 +51,18 @@ func (con *console) readCapture(path string) ([]byte, error) {
 		from = f
 	}
 	return io.ReadAll(io.LimitReader(from, game.MaxCaptureBytes+1))
+}
+
+var shellSafe = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// commandLine spells a command so that it can be pasted into a POSIX shell.
+func commandLine(verb string, args []string) string {
+	words := []string{"dandy", verb}
+	for _, arg := range args {
+		if !shellSafe.MatchString(arg) {
+			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+		words = append(words, arg)
+	}
+	return strings.Join(words, " ")
 }

@@ -10,8 +10,14 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dandyscope/dandyscope/cerium"
+	"github.com/dandyscope/dandyscope/cerium/scene"
 	"github.com/dandyscope/dandyscope/game/internal/capture"
 	"github.com/dandyscope/dandyscope/game/internal/clock"
+	"github.com/dandyscope/dandyscope/game/internal/fault"
+	"github.com/dandyscope/dandyscope/game/internal/input"
+	"github.com/dandyscope/dandyscope/game/internal/rules"
+	"github.com/dandyscope/dandyscope/spe"
 )
 
 // The engines.
@@ -39,17 +45,8 @@ const (
 const (
 	// DefaultSPEs is what a PlayStation 3 offers.
 	DefaultSPEs = 6
-	// MaxSPEs is what a Cell has.
-	MaxSPEs = 8
 	// MaxUptime is far past the point at which any of the clocks stops or wraps.
 	MaxUptime = 100 * 365 * 24 * time.Hour
-
-	maxWidth, maxHeight = 1920, 1080 // the renderers' limit
-
-	paperSeed, paperStage = 1, 1
-
-	lastStage = 5
-	rulesVersion = 1
 )
 
 var (
@@ -90,7 +87,9 @@ func (r Recipe) WithCapture(c *capture.Capture) Recipe {
 func (r Recipe) Reference() Recipe {
 	plain := Default()
 	r.Engine, r.SPEs, r.Schedule, r.Collisions = Seq, plain.SPEs, plain.Schedule, plain.Collisions
-	r.Fault = ""
+	if f, _ := fault.Find(r.Fault); f.Tasks != nil {
+		r.Fault = ""
+	}
 	return r
 }
 
@@ -107,19 +106,22 @@ func (r Recipe) captured() (seed uint32, stage int, ok bool) {
 	if r.Capture != nil {
 		return r.Capture.Seed, r.Capture.Stage, true
 	}
-	return paperSeed, paperStage, r.Input == Paper
+	return input.PaperSeed, input.PaperStage, r.Input == Paper
 }
 
 // Validate reports the first reason why the recipe cannot run.
 func (r Recipe) Validate() error {
 	_, errClock := clock.Parse(cmp.Or(r.Clock, clock.Ticks.String()))
+	_, errSchedule := cerium.ParseSchedule(r.Schedule)
 	return cmp.Or(
 		oneOf("engine", r.Engine, engines),
 		r.validateInput(),
-		within("stage", r.Stage, 0, lastStage),
+		within("stage", r.Stage, 0, rules.Stages),
 		within("frames", r.Frames, 0, capture.MaxFrames),
-		within("spes", r.SPEs, 0, MaxSPEs),
+		within("spes", r.SPEs, 0, spe.MaxSPEs),
+		errSchedule,
 		oneOf("collisions", cmp.Or(r.Collisions, Serial), []string{Serial, Parallel}),
+		r.validateFault(),
 		errClock,
 		within("uptime", r.Uptime, 0, MaxUptime),
 		r.validateVideo(),
@@ -154,22 +156,32 @@ func (r Recipe) contradiction(flag string, given, held int64) error {
 	return fmt.Errorf("--%s %d contradicts %s, which %s: leave the flag out, or choose --input bot, monkey or none", flag, given, name, holds)
 }
 
+// validateFault lets the sequential engine ignore a fault of the tasks, so that
+// one set of flags serves both sides of a comparison.
+func (r Recipe) validateFault() error {
+	f, err := fault.Find(r.Fault)
+	if f.Tasks != nil && r.Collisions == Parallel {
+		return fmt.Errorf("--fault %s is a mistake in the serial wiring: leave out --collisions parallel", r.Fault)
+	}
+	return err
+}
+
 func (r Recipe) validateVideo() error {
-	if r.Width == 0 && r.Height == 0 || 0 < r.Width && r.Width <= maxWidth && 0 < r.Height && r.Height <= maxHeight {
+	if r.Width == 0 && r.Height == 0 || 0 < r.Width && r.Width <= scene.MaxWidth && 0 < r.Height && r.Height <= scene.MaxHeight {
 		return nil
 	}
-	return fmt.Errorf("--video %dx%d is out of range: give a size from 1x1 to %dx%d", r.Width, r.Height, maxWidth, maxHeight)
+	return fmt.Errorf("--video %dx%d is out of range: give a size from 1x1 to %dx%d", r.Width, r.Height, scene.MaxWidth, scene.MaxHeight)
 }
 
 // Playable reports why this build cannot replay a capture.
 func Playable(c *capture.Capture) error {
 	switch {
-	case c.Rules > rulesVersion:
-		return fmt.Errorf("the capture was played under rules version %d and this build has version %d: upgrade Dandyscope", c.Rules, rulesVersion)
-	case c.Rules != rulesVersion:
+	case c.Rules > rules.Version:
+		return fmt.Errorf("the capture was played under rules version %d and this build has version %d: upgrade Dandyscope", c.Rules, rules.Version)
+	case c.Rules != rules.Version:
 		return fmt.Errorf("the capture names rules version %d, which has never existed", c.Rules)
-	case c.Stage > lastStage:
-		return fmt.Errorf("the capture starts in stage %d and the game has %d", c.Stage, lastStage)
+	case c.Stage > rules.Stages:
+		return fmt.Errorf("the capture starts in stage %d and the game has %d", c.Stage, rules.Stages)
 	case len(c.Frames) == 0:
 		return errors.New("the capture holds no frames")
 	}

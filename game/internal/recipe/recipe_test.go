@@ -28,8 +28,8 @@ func readFile(path string) ([]byte, error) {
 
 func everySetting() Recipe {
 	return Recipe{
-		Engine: Threads, Input: Bot, Seed: 4000000000, Stage: 2, Frames: 99, SPEs: 0, Schedule: "17", Collisions: Parallel,
-		Fault: "lost-score", Clock: "float32-spu", Uptime: 5*time.Hour + time.Millisecond, Width: 640, Height: 480,
+		Engine: Threads, Input: Bot, Seed: 4000000000, Stage: 2, Frames: 99, SPEs: 0, Schedule: "pct=17,exact", Collisions: Parallel,
+		Fault: "dead-target", Clock: "float32-spu", Uptime: 5*time.Hour + time.Millisecond, Width: 640, Height: 480,
 	}
 }
 
@@ -46,8 +46,8 @@ func TestARecipeComesBackFromItsFlagsAndItsText(t *testing.T) {
 }
 
 func TestLinksOfVersionOneStillRead(t *testing.T) {
-	const text = "engine.threads~input.bot~seed.4000000000~stage.2~frames.99~spes.0~schedule.17~collisions.parallel" +
-		"~fault.lost-score~clock.float32_2dspu~uptime.5h0.001s~video.640x480"
+	const text = "engine.threads~input.bot~seed.4000000000~stage.2~frames.99~spes.0~schedule.pct_3d17,exact~collisions.parallel" +
+		"~fault.dead-target~clock.float32_2dspu~uptime.5h0.001s~video.640x480"
 	if got, err := ParseText(text); err != nil || got != everySetting() {
 		t.Errorf("%+v, error %v", got, err)
 	}
@@ -78,6 +78,8 @@ func TestABadRecipeIsRefusedWithItsCause(t *testing.T) {
 		"--engine gpu":                 "choose one of task, seq, threads",
 		"--spes 9":                     "0 to 8",
 		"--spes six":                   "whole number",
+		"--fault typo":                 "one of stale-bullets",
+		"--schedule soon":              "schedule term",
 		"--seed -1":                    "0 to 4294967295",
 		"--input bot --stage 6":        "0 to 5",
 		"--frames 0":                   "run nothing",

@@ -1,0 +1,194 @@
+//go:build !js
+
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image/png"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/dandyscope/dandyscope/game"
+	"github.com/dandyscope/dandyscope/game/monkey"
+)
+
+var _ = register[runCommand]("run", "Run the game without a window.")
+
+type runCommand struct {
+	Output  string `short:"o" placeholder:"F.trace" help:"Record a trace."`
+	NoSpans bool   `help:"Leave the tasks out of the trace."`
+	Log     string `placeholder:"F" help:"Write the paper's text log."`
+	Capture string `placeholder:"F.pad" help:"Write the input as a capture."`
+	PNG     string `name:"png" placeholder:"F" help:"Write the last frame as a picture."`
+	Stats   bool   `help:"Print frame time, utilisation, DMA traffic, critical path and the slowest menu handlers."`
+	JSON    bool   `name:"json" help:"Print the summary as JSON."`
+	recipeFlags
+}
+
+func (*runCommand) Help() string {
+	return `Prints the number of frames, the outcome and the last state's hash. When a file is
+"-", standard output is that file's and the summary goes to standard error.
+
+Examples:
+  dandy run --fault stale-bullets --log -
+  dandy run --input bot --capture full.pad -o full.trace
+  dandy run --input bot --stage 5 --frames 3600 --video 640x480 --png boss.png --stats`
+}
+
+type runSummary struct {
+	Frames  int       `json:"frames"`
+	Outcome string    `json:"outcome"`
+	Hash    string    `json:"hash"`
+	Recipe  []string  `json:"recipe"`
+	Stats   *runStats `json:"stats,omitempty"`
+}
+
+func (c *runCommand) Run(con *console) error {
+	r, err := c.recipe(con)
+	if err != nil {
+		return err
+	}
+	piped, err := c.checkOutputs(r)
+	if err != nil {
+		return err
+	}
+	warnOfIdleFault(con, r)
+
+	var handlers monkey.Timings
+	var options game.Options
+	if c.Stats {
+		options.Handlers = &handlers
+	}
+	s, err := game.Start(r, options)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+
+	var meter statsMeter
+	if err := c.playAndSave(con, s, &meter); err != nil {
+		return err
+	}
+	summary := runSummary{s.Frame(), s.Outcome(), fmt.Sprintf("%016x", s.Hash()), r.Flags(), nil}
+	if c.Stats {
+		summary.Stats = meter.stats(r, s.Lanes(), handlers.Slowest())
+	}
+	report := *con
+	if piped {
+		report.stdout = con.stderr
+	}
+	if c.JSON {
+		return report.printJSON(summary)
+	}
+	_, err = fmt.Fprintf(report.stdout, "frames %d, outcome %s, hash %s\n%s", summary.Frames, summary.Outcome, summary.Hash, summary.Stats.text())
+	return err
+}
+
+func warnOfIdleFault(con *console, r game.Recipe) {
+	if r.Engine == "seq" && r.Fault != r.Reference().Fault {
+		con.warnf("%s is a mistake in the tasks, and the sequential engine has none", r.Fault)
+	}
+}
+
+// checkOutputs refuses outputs that would overwrite one another or the input,
+// and reports whether one goes to standard output.
+func (c *runCommand) checkOutputs(r game.Recipe) (piped bool, err error) {
+	var input string
+	if r.Capture != nil {
+		input = r.Input
+	}
+	owners := map[string]string{}
+	for _, f := range [...]struct{ flag, path string }{
+		{"--input", input}, {"-o", c.Output}, {"--log", c.Log}, {"--capture", c.Capture}, {"--png", c.PNG},
+	} {
+		if f.path == "" || f.path == os.DevNull {
+			continue
+		}
+		place := f.path
+		if place != "-" {
+			place, _ = filepath.Abs(place)
+			if target, err := filepath.EvalSymlinks(place); err == nil {
+				place = target
+			}
+			if _, err := os.Stat(filepath.Dir(place)); err != nil {
+				return false, writeError(f.path, err)
+			}
+		}
+		if owner, taken := owners[place]; taken {
+			return false, fmt.Errorf("%s and %s both name %s", owner, f.flag, f.path)
+		}
+		owners[place] = f.flag
+	}
+	return owners["-"] != "", nil
+}
+
+func (c *runCommand) playAndSave(con *console, s *game.Session, meter *statsMeter) error {
+	closeTrace, err := c.startTrace(con, s)
+	if err != nil {
+		return err
+	}
+	if c.Log == "" {
+		err = c.play(con, s, meter, nil)
+	} else {
+		err = con.writeFile(c.Log, func(w io.Writer) error { return c.play(con, s, meter, w) })
+	}
+	if errTrace := closeTrace(); err == nil {
+		err = errTrace
+	}
+	// The input that crashed an engine is worth the most.
+	if c.Capture != "" && !errors.Is(err, context.Canceled) {
+		err = errors.Join(err, con.writeFile(c.Capture, func(w io.Writer) error {
+			_, err := w.Write(s.Capture().Encode())
+			return err
+		}))
+	}
+	if err != nil || c.PNG == "" {
+		return err
+	}
+	picture, err := s.Image()
+	if err != nil {
+		return err
+	}
+	return con.writeFile(c.PNG, func(w io.Writer) error { return png.Encode(w, picture) })
+}
+
+// startTrace writes in place, so that a run that is cut short leaves a trace
+// that is readable as far as it got.
+func (c *runCommand) startTrace(con *console, s *game.Session) (end func() error, err error) {
+	stop := func() error { return s.Record(nil, false) }
+	switch c.Output {
+	case "":
+		return stop, nil
+	case "-":
+		return stop, s.Record(con.stdout, !c.NoSpans)
+	}
+	f, err := os.Create(c.Output)
+	if err != nil {
+		return nil, writeError(c.Output, err)
+	}
+	return func() error {
+		errStop, errClose := stop(), f.Close()
+		if errStop != nil {
+			return errStop
+		}
+		return errClose
+	}, s.Record(f, !c.NoSpans)
+}
+
+func (c *runCommand) play(con *console, s *game.Session, meter *statsMeter, log io.Writer) error {
+	const progressFrames = 64 // keeps the clock out of the loop
+	progress := con.progress()
+	defer progress.clear()
+	return s.Finish(con.ctx, func(s *game.Session) error {
+		if s.Frame()%progressFrames == 0 {
+			progress.showf("frame %d", s.Frame())
+		}
+		if c.Stats {
+			meter.add(s.Frame()-1, s.Stats())
+		}
+		return nil
+	})
+}
