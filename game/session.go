@@ -16,6 +16,10 @@ type Options struct {
 	NoSpans  bool            // leaves the tasks out of the trace
 	Handlers *monkey.Timings // takes the time spent on each menu event
 
+	// Live says that a person is watching and may take over. Step then leaves all
+	// drawing to Image, and a trace names its own recorded input as the recipe's.
+	Live bool
+
 	// AfterFrame is called by [Run] after every frame. An error from it ends the run.
 	AfterFrame func(*Session) error
 }
@@ -33,6 +37,7 @@ func Start(r Recipe, o Options) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
+	inner.Live = o.Live
 	s := &Session{run: inner}
 	if o.Handlers != nil {
 		inner.TimeHandlers(o.Handlers)

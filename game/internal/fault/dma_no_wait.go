@@ -10,7 +10,7 @@ import (
 
 // dmaNoWait hides a transfer's latency: an enemy's Move task starts fetching its
 // sight, gets on with other work, and then uses the sight without waiting for
-// the tag. The other work takes longer than the transfer, unless the bus is slow.
+// the tag. The other work takes longer than the transfer, unless the bus is busy.
 func dmaNoWait(d *task.Driver) {
 	const (
 		tag        = 3

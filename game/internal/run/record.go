@@ -137,7 +137,11 @@ func (t *tape) record(s *Session) error {
 
 func (s *Session) header() trace.Header {
 	r := s.recipe
-	if r.Capture != nil && s.Frame() > 0 {
+	if s.Live {
+		// RecipeOf rebuilds a capture that has a path from the trace's own input.
+		r = r.WithCapture(&capture.Capture{Seed: s.seed, Stage: s.stage})
+		r.Input, r.Frames = "live.pad", 0
+	} else if r.Capture != nil && s.Frame() > 0 {
 		r.Input = "" // this trace lacks the earlier input, so its recipe must carry it
 	}
 	return trace.Header{

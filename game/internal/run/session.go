@@ -23,6 +23,10 @@ import (
 
 // A Session is one game on one engine. It is not safe for concurrent use.
 type Session struct {
+	// Live says that a person is watching and may take over. Step then draws
+	// nothing, and a trace does not claim that the recipe's input was played.
+	Live bool
+
 	recipe  recipe.Recipe
 	game    *rules.Game
 	super   *super.Driver // or else
@@ -121,7 +125,7 @@ func (s *Session) Step() error {
 	if s.broken == nil && s.Done() {
 		return io.EOF
 	}
-	return s.play(s.player.next(&s.game.World), s.recipe.Width > 0)
+	return s.play(s.player.next(&s.game.World), s.recipe.Width > 0 && !s.Live)
 }
 
 // Play plays a frame of the caller's input, whether or not the session is Done.
