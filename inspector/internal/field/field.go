@@ -1,0 +1,85 @@
+// Package field knows what the names in a log mean, so that importers,
+// comparison and exports agree on them.
+package field
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dandyscope/dandyscope/inspector/trace"
+)
+
+// The events of the paper's text log.
+const (
+	Create = "CREATE"
+	Delete = "DELETE"
+	// Frameless is an [ID] row, which that log prints without its frame.
+	Frameless = "ID"
+)
+
+// Escape returns a field's name as a text format holds it. A note, which is
+// shown and never compared, begins with @. A dot keeps a name from being taken
+// for a note or for one of the keys that say what a record is.
+func Escape(f trace.Field) string {
+	name := f.Name
+	switch strings.ToLower(strings.TrimSpace(name)) {
+	case "", "frame", "task", "event", "object":
+		name = "." + name
+	default:
+		if name[0] == '@' || name[0] == '.' {
+			name = "." + name
+		}
+	}
+	if f.Note {
+		return "@" + name
+	}
+	return name
+}
+
+// Unescape undoes [Escape].
+func Unescape(key string) (name string, note bool) {
+	name, note = strings.CutPrefix(key, "@")
+	return strings.TrimPrefix(name, "."), note
+}
+
+// LooksLikeFormula says whether a spreadsheet would evaluate a cell of this text.
+func LooksLikeFormula(text string) bool {
+	return text != "" && strings.IndexByte("=+-@\t\r", text[0]) >= 0
+}
+
+// IsInput says whether one of a frame's own fields is its input.
+func IsInput(name string) bool {
+	first, _, _ := strings.Cut(name, ".")
+	return strings.EqualFold(first, "input")
+}
+
+// IsHash says whether a field holds a checksum, whose digits are not a quantity.
+func IsHash(name string) bool {
+	for part := range strings.SplitSeq(strings.ToLower(name), ".") {
+		switch stem := strings.TrimRight(part, "0123456789_"); stem {
+		case "hashes", "checksums", "md", "sha", "xxh", "fnv", "adler", "cksum", "csum", "chksum", "chk":
+			return true
+		default:
+			for _, ending := range [...]string{"hash", "crc", "checksum", "fingerprint", "digest"} {
+				if strings.HasSuffix(stem, ending) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// SplitNumber parts an object's name, such as rock_3, into its kind and its number.
+func SplitNumber(name string) (kind, number string) {
+	kind = strings.TrimRight(name, "0123456789")
+	return kind, name[len(kind):]
+}
+
+// Text returns a value as reports print it: in full, and a checksum in hex.
+func Text(name string, v trace.Value) string {
+	if v.Kind == trace.Uint && IsHash(name) {
+		return fmt.Sprintf("%016x", v.Bits)
+	}
+	return v.String()
+}

@@ -1,0 +1,241 @@
+package importer
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"github.com/dandyscope/dandyscope/inspector/trace"
+)
+
+// sortedBy returns the positions of events, in the order of compare and then of the file.
+func sortedBy(events *list[chromeEvent], compare func(a, b *chromeEvent) int) []int32 {
+	order := make([]int32, events.n)
+	for i := range order {
+		order[i] = int32(i)
+	}
+	slices.SortFunc(order, func(i, j int32) int {
+		if c := compare(events.at(int(i)), events.at(int(j))); c != 0 {
+			return c
+		}
+		return int(i - j)
+	})
+	return order
+}
+
+func byStart(a, b *chromeEvent) int { return cmp.Compare(a.start, b.start) }
+
+// searchDepth is how far down a thread's open spans an end looks for its name.
+const searchDepth = 64
+
+// pairHalves makes a span of each beginning and its end. An end closes the
+// innermost open span of its name, or else the innermost of all, since many
+// writers leave the name out.
+func (c *chromeReader) pairHalves() {
+	type scope struct {
+		thread uint16
+		id     uint32
+	}
+	open := map[scope][]int32{} // positions in spans
+	for _, i := range sortedBy(&c.halves, byStart) {
+		e := c.halves.at(int(i))
+		at := scope{thread: e.thread}
+		if e.phase != 'B' && e.phase != 'E' {
+			at = scope{id: c.extras.at(int(e.extra)).id}
+		}
+		stack := open[at]
+		switch {
+		case e.phase == 'B' || e.phase == 'b' || e.phase == 'S':
+			open[at] = append(stack, int32(c.spans.n))
+			c.spans.add(*e)
+			continue
+		case len(stack) == 0:
+			c.log.Skipped++
+			c.tallyAt(0, "skipped %s of a span that never began", "end", []byte(c.log.name(e.name)))
+			continue
+		}
+		closes := len(stack) - 1
+		for j := closes; j >= max(0, len(stack)-searchDepth); j-- {
+			if c.spans.at(int(stack[j])).name == e.name {
+				closes = j
+				break
+			}
+		}
+		c.spans.at(int(stack[closes])).end = e.start
+		if open[at] = slices.Delete(stack, closes, closes+1); len(stack) == 1 && at.id != 0 {
+			delete(open, at)
+		}
+	}
+	for _, stack := range open {
+		for _, i := range stack {
+			c.spans.at(int(i)).kind = trace.Unfinished
+		}
+	}
+	c.halves = list[chromeEvent]{}
+	for i := range c.spans.n {
+		if e := c.spans.at(i); e.kind == trace.Unfinished {
+			e.end = max(e.end, c.last)
+			c.tallyAt(0, "drew %s that never ended to the end of the trace", "span", []byte(c.log.name(e.name)))
+		}
+	}
+}
+
+// followFlows returns, for each span that a flow arrives at, the spans that it comes from.
+// Order lists the spans by their start.
+func (c *chromeReader) followFlows(order []int32) map[int32][]int32 {
+	from, source := map[int32][]int32{}, map[uint32]int32{}
+	step := func(id uint32, span int32, in, out bool) {
+		if before, ok := source[id]; ok && in && before != span {
+			from[span] = append(from[span], before)
+		}
+		if out {
+			source[id] = span
+		}
+	}
+	byThread := make([][]int32, len(c.threads))
+	for _, i := range order {
+		e := c.spans.at(int(i))
+		if x := c.extras.at(int(e.extra)); x.in || x.out {
+			step(x.id, i, x.in, x.out)
+		}
+		if c.flows.n > 0 && (e.kind == trace.Run || e.kind == trace.Unfinished) {
+			byThread[e.thread] = append(byThread[e.thread], i)
+		}
+	}
+	for _, i := range sortedBy(&c.flows, byStart) {
+		e := c.flows.at(int(i))
+		x := c.extras.at(int(e.extra))
+		if span, ok := c.bind(byThread[e.thread], e.start, x.in); ok {
+			step(x.id, span, e.phase != 's', e.phase != 'f')
+		} else {
+			c.tallyAt(0, "skipped %s outside any span", "flow event", []byte(c.log.name(e.name)))
+		}
+	}
+	return from
+}
+
+// bindDepth is how many earlier spans of a thread are searched for one around a flow event.
+const bindDepth = 4096
+
+// bind finds the innermost of spans around a time, or the first to begin from then on.
+func (c *chromeReader) bind(spans []int32, time int64, around bool) (int32, bool) {
+	if !around {
+		n := sort.Search(len(spans), func(i int) bool { return c.spans.at(int(spans[i])).start >= time })
+		if n == len(spans) {
+			return 0, false
+		}
+		return spans[n], true
+	}
+	n := sort.Search(len(spans), func(i int) bool { return c.spans.at(int(spans[i])).start > time })
+	for _, i := range slices.Backward(spans[max(0, n-bindDepth):n]) {
+		if c.spans.at(int(i)).end >= time {
+			return i, true
+		}
+	}
+	return 0, false
+}
+
+// declareLanes gives a lane to each thread that has a span, in the order of the file.
+func (c *chromeReader) declareLanes() error {
+	processes := map[string]bool{}
+	for i := range c.spans.n {
+		e := c.spans.at(i)
+		if t := c.threads[e.thread]; !t.hasLane && e.kind != frameSpan && t.tid != "" {
+			t.hasLane, processes[t.pid] = true, true
+		} else if !t.hasLane && e.kind != frameSpan && e.kind != trace.Instant {
+			t.hasLane = true // an instant without a thread is drawn on the first lane
+		}
+	}
+	for _, t := range c.threads {
+		if !t.hasLane {
+			continue
+		}
+		name := cmp.Or(t.name, "thread "+cmp.Or(t.tid, "0"))
+		if len(processes) > 1 {
+			name = cmp.Or(c.processes[t.pid], "process "+t.pid) + ": " + name
+		}
+		for taken := true; taken; {
+			if _, taken = c.laneIDs[name]; taken {
+				name += " (" + t.tid + ")"
+			}
+		}
+		var err error
+		if t.lane, err = c.lane([]byte(name)); err != nil {
+			return err
+		}
+	}
+	if len(c.log.Lanes) == 0 && c.spans.n+c.counters.n > 0 {
+		_, err := c.lane([]byte("main"))
+		return err
+	}
+	return nil
+}
+
+// finish pairs the events, finds the frames and stores each span in its own.
+func (c *chromeReader) finish() error {
+	if c.checking {
+		if !c.exported {
+			c.frames = max(c.markers, 1)
+		}
+		return nil
+	}
+	c.pairHalves()
+	// A parent comes before its children, which begin with it.
+	order := sortedBy(&c.spans, func(a, b *chromeEvent) int {
+		if a.start != b.start {
+			return cmp.Compare(a.start, b.start)
+		}
+		return cmp.Compare(b.end, a.end)
+	})
+	frames, err := c.findFrames(order)
+	if err != nil {
+		return err
+	}
+	if err := c.declareLanes(); err != nil {
+		return err
+	}
+	c.storeSpans(order, frames)
+	for _, i := range sortedBy(&c.counters, byStart) {
+		e := c.counters.at(int(i))
+		c.addCounter(frames.at(e.start), e.name, e.start, c.extras.at(int(e.extra)).value)
+	}
+	return nil
+}
+
+func (c *chromeReader) storeSpans(order []int32, frames frameStarts) {
+	from := c.followFlows(order)
+	frameOf := func(e *chromeEvent) int64 {
+		if x := c.extras.at(int(e.extra)); c.exported && x.framed {
+			return x.frame
+		}
+		return frames.at(e.start)
+	}
+	var positions []uint32 // of each span among its frame's tasks
+	if len(from) > 0 {
+		positions = make([]uint32, c.spans.n)
+		counts := map[int64]uint32{}
+		for _, i := range order {
+			if e := c.spans.at(int(i)); e.kind != frameSpan && isTask(e.kind) {
+				positions[i] = counts[frameOf(e)]
+				counts[frameOf(e)]++
+			}
+		}
+	}
+	t := &c.scratch
+	for _, i := range order {
+		e := c.spans.at(int(i))
+		x, frame := c.extras.at(int(e.extra)), frameOf(e)
+		if e.kind == frameSpan {
+			c.begin(c.bare[markRecord], 0, 0)
+			c.end(frame)
+			continue
+		}
+		*t = task{e.start, e.end, e.name, x.object, c.threads[e.thread].lane, e.kind, append(t.detail[:0], x.detail...), append(t.links[:0], x.links...)}
+		for _, j := range from[i] {
+			if before := c.spans.at(int(j)); frameOf(before) == frame && before.kind != frameSpan && isTask(before.kind) {
+				t.links = append(t.links, link{linkBefore, positions[j]})
+			}
+		}
+		c.addTask(frame, t)
+	}
+}

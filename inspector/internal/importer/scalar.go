@@ -1,0 +1,262 @@
+package importer
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+)
+
+type scalarKind uint8
+
+const (
+	isNull scalarKind = iota
+	isFalse
+	isTrue
+	isInteger // digits, with negative
+	isDecimal // digits / 10^places, with negative
+	isFloat   // digits holds the bits
+	isText
+	isAbsent // an empty cell
+)
+
+// maxPlaces is how many decimal places fit beside the sign in a stored tag.
+const maxPlaces = 63
+
+// A scalar is one value as it was written. A decimal stays as its digits,
+// because turning it into a float is the dearest step of parsing and only the
+// frames that differ ever need it.
+type scalar struct {
+	kind     scalarKind
+	negative bool
+	places   uint8
+	digits   uint64
+	text     []byte // the source of any kind; valid until the next read
+}
+
+func textScalar(p []byte) scalar { return scalar{kind: isText, text: p} }
+
+// scanNumber reads the plain decimal number at the start of p into s, and
+// returns its length, or 0 if there is none.
+func scanNumber(p []byte, s *scalar) int {
+	i, negative := 0, false
+	if len(p) > 0 && (p[0] == '-' || p[0] == '+') {
+		i, negative = 1, p[0] == '-'
+	}
+	var digits uint64
+	start := i
+	for ; i < len(p) && p[i]-'0' < 10; i++ {
+		digits = digits*10 + uint64(p[i]-'0')
+	}
+	count, places, kind := i-start, 0, isInteger
+	if count == 1 && digits == 0 && i+1 < len(p) && p[i] == '.' && p[i+1]-'0' < 10 {
+		count = 0 // the zero of 0.5 takes no room
+	}
+	if i < len(p) && p[i] == '.' {
+		i++
+		for start = i; i < len(p) && p[i]-'0' < 10; i++ {
+			digits = digits*10 + uint64(p[i]-'0')
+		}
+		places, kind = i-start, isDecimal
+		count += places
+	}
+	if count == 0 {
+		return 0
+	}
+	exponent := exponentLength(p[i:])
+	i += exponent
+	*s = scalar{kind: kind, negative: negative, places: uint8(places), digits: digits, text: p[:i]}
+	const safeDigits = 18 // fit a signed 64-bit integer, whatever they are
+	switch {
+	case exponent > 0 || kind == isDecimal && count > safeDigits+1:
+		f, _ := strconv.ParseFloat(string(p[:i]), 64) // out of range gives the infinity
+		s.setFloat(f)
+	case kind == isInteger && count > safeDigits:
+		s.setInteger(bytes.TrimLeft(p[:i], "+-"), 10)
+	}
+	return i
+}
+
+func exponentLength(p []byte) int {
+	if len(p) < 2 || p[0]|0x20 != 'e' {
+		return 0
+	}
+	i := 1
+	if p[i] == '-' || p[i] == '+' {
+		i++
+	}
+	start := i
+	for i < len(p) && p[i]-'0' < 10 {
+		i++
+	}
+	if i == start {
+		return 0
+	}
+	return i
+}
+
+func (s *scalar) setFloat(f float64) {
+	s.kind, s.negative, s.digits = isFloat, false, math.Float64bits(f)
+}
+
+// setInteger leaves an integer of more than 64 bits as text, so that no digit is lost.
+func (s *scalar) setInteger(digits []byte, base int) {
+	n, err := strconv.ParseUint(string(digits), base, 64)
+	s.kind, s.digits = isInteger, n
+	if err != nil || s.negative && n > 1<<63 {
+		s.kind = isText
+	}
+}
+
+// parseWord gives an unquoted word its meaning: a number as any C library,
+// Python, Java or .NET prints it, a truth value, or else text.
+func parseWord(word []byte) scalar {
+	var s scalar
+	if n := scanNumber(word, &s); n > 0 && n == len(word) {
+		return s
+	}
+	s = textScalar(word)
+	const longest = 32 // of the spellings below
+	if len(word) == 0 || len(word) > longest {
+		return s
+	}
+	var room [longest]byte
+	lower := room[:len(word)]
+	for i, c := range word {
+		if 'A' <= c && c <= 'Z' {
+			c |= 0x20
+		}
+		lower[i] = c
+	}
+	switch string(lower) {
+	case "true":
+		s.kind = isTrue
+	case "false":
+		s.kind = isFalse
+	case "null":
+		s.kind = isNull
+	default:
+		s.parseSpecial(lower)
+	}
+	return s
+}
+
+func (s *scalar) parseSpecial(lower []byte) {
+	sign := 1
+	if lower[0] == '-' {
+		sign = -1
+	}
+	if lower[0] == '-' || lower[0] == '+' {
+		lower = lower[1:]
+	}
+	if hex, ok := bytes.CutPrefix(lower, []byte("0x")); ok {
+		if bytes.IndexByte(hex, 'p') < 0 {
+			s.negative = sign < 0
+			s.setInteger(hex, 16)
+		} else if f, err := strconv.ParseFloat(string(lower), 64); err == nil {
+			s.setFloat(math.Copysign(f, float64(sign)))
+		}
+		return
+	}
+	if bytes.HasPrefix(lower, []byte("1.#")) {
+		lower = bytes.TrimRight(lower, "0") // Microsoft's old C library pads: 1.#INF00
+	}
+	switch string(lower) {
+	case "inf", "infinity", "∞", "1.#inf":
+		s.setFloat(math.Inf(sign))
+	case "nan", "nan(ind)", "nan(snan)", "qnan", "snan", "1.#qnan", "1.#snan", "1.#ind":
+		s.setFloat(math.NaN())
+	}
+}
+
+// float returns the value of a number, correctly rounded.
+func (s *scalar) float() (float64, bool) {
+	var f float64
+	switch {
+	case s.kind == isFloat:
+		return math.Float64frombits(s.digits), true
+	case s.kind == isInteger:
+		f = float64(s.digits)
+	case s.kind != isDecimal:
+		return 0, false
+	case s.digits < 1<<53 && s.places <= 22:
+		// Both operands are exact, so the one rounding of the division is the right one.
+		f = float64(s.digits) / math.Pow10(int(s.places))
+	default:
+		var room [32]byte
+		spelled := append(strconv.AppendUint(room[:0], s.digits, 10), "e-"...)
+		f, _ = strconv.ParseFloat(string(strconv.AppendUint(spelled, uint64(s.places), 10)), 64)
+	}
+	if s.negative {
+		f = -f
+	}
+	return f, true
+}
+
+// numeric returns s, or the number that its text spells.
+func (s *scalar) numeric() scalar {
+	if s.kind == isText {
+		return parseWord(bytes.TrimSpace(s.text))
+	}
+	return *s
+}
+
+// whole returns the value of 12, 12.0, 1.2e1 or "12".
+func (s *scalar) whole() (int64, bool) {
+	n := s.numeric()
+	for n.kind == isDecimal && n.places > 0 && n.digits%10 == 0 {
+		n.digits, n.places = n.digits/10, n.places-1
+	}
+	if n.kind == isInteger || n.kind == isDecimal && n.places == 0 {
+		if n.negative {
+			return -int64(n.digits), n.digits <= math.MaxInt64
+		}
+		return int64(n.digits), n.digits <= math.MaxInt64
+	}
+	f, ok := n.float()
+	if !ok || f != math.Trunc(f) || math.Abs(f) > 1<<53 {
+		return 0, false
+	}
+	return int64(f), true
+}
+
+func (s *scalar) isNumber() bool {
+	return s.kind == isInteger || s.kind == isDecimal || s.kind == isFloat
+}
+
+func isHex(p []byte) bool {
+	for _, c := range p {
+		if c-'0' >= 10 && (c|0x20)-'a' >= 6 {
+			return false
+		}
+	}
+	return len(p) > 0
+}
+
+func cutHexPrefix(p []byte) []byte {
+	if len(p) > 2 && p[0] == '0' && p[1]|0x20 == 'x' {
+		return p[2:]
+	}
+	return p
+}
+
+// maxTime leaves room to add and subtract times. It is 146 years.
+const maxTime = 1 << 62
+
+// nanoseconds converts microseconds, exactly where the digits allow: a float64
+// cannot hold the nanoseconds of a time since 1970.
+func (s *scalar) nanoseconds() (int64, bool) {
+	n := s.numeric()
+	if (n.kind == isInteger || n.kind == isDecimal) && n.places <= 3 {
+		if scale := [...]uint64{1000, 100, 10, 1}[n.places]; n.digits < maxTime/scale {
+			if n.negative {
+				return -int64(n.digits * scale), true
+			}
+			return int64(n.digits * scale), true
+		}
+	}
+	f, ok := n.float()
+	if !ok || !(math.Abs(f) < maxTime/1000) {
+		return 0, false
+	}
+	return int64(math.Round(f * 1000)), true
+}

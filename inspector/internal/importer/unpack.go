@@ -1,0 +1,189 @@
+package importer
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// A meter counts the bytes of the file itself, and is where reading is cancelled.
+type meter struct {
+	ctx      context.Context
+	r        io.Reader
+	read     int64
+	progress func(int64)
+}
+
+func (m *meter) Read(p []byte) (int, error) {
+	if err := m.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := m.r.Read(p)
+	m.read += int64(n)
+	if m.progress != nil && n > 0 {
+		m.progress(m.read)
+	}
+	return n, err
+}
+
+// An unpacked stream is a file's content without its compression, within the limits on size.
+type unpacked struct {
+	file    *meter
+	r       io.Reader
+	read    int64
+	limit   int64
+	wrapper string // the innermost compression, if any
+	cut     bool   // the compressed stream ends early
+	closers []func()
+}
+
+func unpack(ctx context.Context, r io.Reader, opts *Options) (*unpacked, error) {
+	u := &unpacked{
+		file:  &meter{ctx: ctx, r: r, progress: opts.Progress},
+		limit: cmp.Or(opts.MaxUnpacked, MaxUnpacked),
+	}
+	u.r = u.file
+	for depth := 0; ; depth++ {
+		in := bufio.NewReaderSize(u.r, 64<<10)
+		u.r = in
+		magic, err := in.Peek(4)
+		if err != nil && !errors.Is(err, io.EOF) {
+			u.close()
+			return nil, u.describe(err)
+		}
+		gzipped, zstded := bytes.HasPrefix(magic, []byte{0x1f, 0x8b}), isZstd(magic)
+		switch {
+		case !gzipped && !zstded:
+			return u, nil
+		case depth == maxWrappers:
+			err = overLimit("compressed more than %d times over", maxWrappers)
+		case gzipped:
+			u.wrapper = "gzip"
+			u.r, err = gzip.NewReader(in)
+		default:
+			u.wrapper = "zstd"
+			var z *zstd.Decoder
+			if z, err = zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow)); err == nil {
+				u.r, u.closers = z, append(u.closers, z.Close)
+			}
+		}
+		if err != nil {
+			u.close()
+			return nil, u.describe(err)
+		}
+	}
+}
+
+// isZstd accepts a data frame, or the skippable frame that pzstd begins with.
+func isZstd(magic []byte) bool {
+	return len(magic) == 4 && (string(magic) == "\x28\xb5\x2f\xfd" ||
+		magic[0]&0xf0 == 0x50 && string(magic[1:]) == "\x2a\x4d\x18")
+}
+
+func (u *unpacked) Read(p []byte) (int, error) {
+	if err := u.file.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := u.r.Read(p)
+	u.read += int64(n)
+	switch {
+	case u.read > u.limit:
+		return 0, overLimit("more than %s once unpacked", byteCount(u.limit))
+	case u.read > ratioGrace && u.read/MaxRatio > u.file.read:
+		return 0, overLimit("it unpacks to more than %d times its size, which no log does; unpack it first if it is one", MaxRatio)
+	case u.wrapper != "" && errors.Is(err, io.ErrUnexpectedEOF):
+		u.cut = true
+		return n, io.EOF
+	case err != nil && !errors.Is(err, io.EOF):
+		return n, u.describe(err)
+	}
+	return n, err
+}
+
+func (u *unpacked) describe(err error) error {
+	if u.wrapper == "" || u.file.ctx.Err() != nil || errors.Is(err, ErrTooLarge) {
+		return err
+	}
+	return fmt.Errorf("the %s data is damaged: %w", u.wrapper, err)
+}
+
+func (u *unpacked) close() {
+	for _, release := range u.closers {
+		release()
+	}
+}
+
+func byteCount(n int64) string {
+	for i, unit := range []string{"GiB", "MiB", "KiB"} {
+		if size := int64(1) << (30 - 10*i); n >= size && n%size == 0 {
+			return fmt.Sprintf("%d %s", n/size, unit)
+		}
+	}
+	return fmt.Sprintf("%d bytes", n)
+}
+
+// asUTF8 converts UTF-16, which PowerShell's > writes, with or without its byte-order mark.
+func asUTF8(in *bufio.Reader) (io.Reader, error) {
+	head, _ := in.Peek(64) // an error comes again with the next read
+	order := unicode.LittleEndian
+	switch {
+	case bytes.HasPrefix(head, []byte("\xff\xfe\x00\x00")), bytes.HasPrefix(head, []byte("\x00\x00\xfe\xff")):
+		return nil, errors.New("the text is UTF-32; save it as UTF-8")
+	case bytes.HasPrefix(head, []byte("\xff\xfe")), highBytesAreZero(head, 1):
+	case bytes.HasPrefix(head, []byte("\xfe\xff")), highBytesAreZero(head, 0):
+		order = unicode.BigEndian
+	default:
+		return in, nil
+	}
+	return transform.NewReader(in, unicode.UTF16(order, unicode.UseBOM).NewDecoder()), nil
+}
+
+// highBytesAreZero says whether head is mostly ASCII in two-byte units whose high byte is at high.
+func highBytesAreZero(head []byte, high int) bool {
+	units, ascii := len(head)/2, 0
+	for i := range units {
+		if head[2*i+high] == 0 && head[2*i+1-high] >= '\t' {
+			ascii++
+		}
+	}
+	return units >= 2 && ascii*4 >= units*3
+}
+
+// refuseBinary names the kinds of file that are dropped by mistake.
+func refuseBinary(head []byte) error {
+	for _, k := range []struct{ magic, advice string }{
+		{"PK\x03\x04", "a zip archive or a spreadsheet; unzip it, or save the sheet as CSV"},
+		{"\xd0\xcf\x11\xe0", "an old Excel workbook; save the sheet as CSV"},
+		{"\xfd7zXZ\x00", "compressed with xz; unpack it, or use gzip or zstd"},
+		{"BZh", "compressed with bzip2; unpack it, or use gzip or zstd"},
+		{"7z\xbc\xaf", "a 7-Zip archive; unpack it"},
+		{"\x89PNG", "a picture, not a trace or a log"},
+		{"\xff\xd8\xff", "a picture, not a trace or a log"},
+		{"%PDF-", "a PDF document, not a trace or a log"},
+		{"\x7fELF", "a program, not a trace or a log; to compare its runs, use dandy repeat"},
+	} {
+		if bytes.HasPrefix(head, []byte(k.magic)) {
+			return errors.New("this is " + k.advice)
+		}
+	}
+	head = bytes.TrimRight(head[:min(len(head), 4096)], "\x00")
+	controls := 0
+	for _, c := range head {
+		if c < '\t' || c > '\r' && c < ' ' && c != 0x1b {
+			controls++
+		}
+	}
+	if controls > 2 && controls*16 > len(head) {
+		return errors.New("this is binary data, not a trace or a text log (a .pad capture is played with dandy run --input)")
+	}
+	return nil
+}

@@ -1,0 +1,161 @@
+package importer
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/dandyscope/dandyscope/inspector/trace"
+)
+
+// A task is one span on its way into the store.
+type task struct {
+	start, end   int64
+	name, object uint32
+	lane         uint16
+	kind         trace.SpanKind
+	detail       []byte
+	links        []link
+}
+
+type linkKind uint8
+
+const (
+	linkRead   linkKind = iota // to a name
+	linkWrite                  // to a name
+	linkAfter                  // to the name of other tasks of the frame
+	linkBefore                 // to the position of a task in the frame, which this one follows
+)
+
+type link struct {
+	kind linkKind
+	to   uint32
+}
+
+func (b *builder) addTask(frame int64, t *task) {
+	b.begin(b.bare[taskRecord], t.name, 0)
+	p := append(b.record, byte(t.kind))
+	p = binary.AppendUvarint(binary.AppendUvarint(p, uint64(t.lane)), uint64(t.object))
+	p = binary.AppendUvarint(binary.AppendVarint(p, t.start), uint64(t.end-t.start))
+	p = appendText(p, b.clean(t.detail))
+	for _, l := range t.links {
+		p = binary.AppendUvarint(append(p, byte(l.kind)), uint64(l.to))
+	}
+	b.record = p
+	b.end(frame)
+}
+
+func (b *builder) addCounter(frame int64, name uint32, time int64, value float64) {
+	b.begin(b.bare[counterRecord], name, 0)
+	b.record = binary.AppendUvarint(binary.AppendVarint(b.record, time), math.Float64bits(value))
+	b.end(frame)
+}
+
+// isTask is false of the spans that only serve a task, such as its transfers.
+func isTask(kind trace.SpanKind) bool {
+	return kind == trace.Run || kind >= trace.Instant
+}
+
+// A workDecoder builds one frame's work at a time, reusing its memory.
+type workDecoder struct {
+	log      *Log
+	work     trace.Work
+	ordinals map[[2]uint32]int32
+	regions  map[uint32]trace.Range
+	names    []uint32 // per task
+	waits    []namedWait
+}
+
+type namedWait struct {
+	task int32
+	name uint32
+}
+
+// ScanWork returns a function that gives the work at a position. What it returns holds until its next call.
+func (l *Log) ScanWork() func(i int) (*trace.Work, error) {
+	d := &workDecoder{log: l, ordinals: map[[2]uint32]int32{}, regions: map[uint32]trace.Range{}}
+	return func(i int) (*trace.Work, error) {
+		d.work.Reset()
+		clear(d.ordinals)
+		clear(d.regions)
+		d.names, d.waits = d.names[:0], d.waits[:0]
+		for _, p := range l.store.records(i) {
+			switch f, name := l.forms[p.uint()], uint32(p.uint()); f.kind {
+			case taskRecord:
+				d.task(name, p)
+			case counterRecord:
+				d.work.Counters = append(d.work.Counters, trace.Counter{Name: l.name(name), Time: p.int(), Value: math.Float64frombits(p.uint())})
+			default:
+			}
+		}
+		return &d.work, d.resolveWaits(l.store.number(i))
+	}
+}
+
+func (d *workDecoder) task(name uint32, p packed) {
+	w := &d.work
+	span := trace.Span{Task: trace.NoTask, Kind: trace.SpanKind(p.uint()), Lane: uint16(p.uint())}
+	object := uint32(p.uint())
+	span.Start = p.int()
+	span.End = span.Start + int64(p.uint())
+	if isTask(span.Kind) {
+		span.Task = int32(len(w.Tasks))
+		identity := [2]uint32{name, object}
+		ordinal := d.ordinals[identity]
+		d.ordinals[identity] = ordinal + 1
+		d.names = append(d.names, name)
+		w.Tasks = append(w.Tasks, trace.Task{
+			Kind: d.log.name(name), Object: d.log.name(object), Detail: string(p.text()), Ordinal: ordinal, Lane: span.Lane,
+		})
+		for len(p) > 0 {
+			d.link(span.Task, linkKind(p.uint()), uint32(p.uint()))
+		}
+	}
+	w.Spans.Add(span)
+}
+
+func (d *workDecoder) link(task int32, kind linkKind, to uint32) {
+	w := &d.work
+	switch kind {
+	case linkAfter:
+		d.waits = append(d.waits, namedWait{task, to})
+	case linkBefore:
+		w.Deps = append(w.Deps, trace.Dep{Before: int32(to), After: task})
+	case linkRead, linkWrite:
+		at, ok := d.regions[to]
+		if !ok {
+			at = trace.Range{Addr: uint32(len(w.Regions)), Size: 1}
+			d.regions[to] = at
+			w.Regions = append(w.Regions, trace.Region{Range: at, Name: d.log.name(to)})
+		}
+		op := trace.Read
+		if kind == linkWrite {
+			op = trace.Change
+		}
+		w.Accesses = append(w.Accesses, trace.Access{Range: at, Task: task, Op: op})
+	}
+}
+
+// maxDeps bounds a frame's dependencies, which "after" multiplies where many tasks share a name.
+const maxDeps = 1 << 22
+
+// resolveWaits makes each task follow every task that its "after" names.
+func (d *workDecoder) resolveWaits(frame int64) error {
+	if len(d.waits) == 0 {
+		return nil
+	}
+	named := map[uint32][]int32{}
+	for i, name := range d.names {
+		named[name] = append(named[name], int32(i))
+	}
+	for _, wait := range d.waits {
+		for _, before := range named[wait.name] {
+			if before != wait.task {
+				d.work.Deps = append(d.work.Deps, trace.Dep{Before: before, After: wait.task})
+			}
+		}
+		if len(d.work.Deps) > maxDeps {
+			return overLimit("frame %d has more than %d dependencies", frame, maxDeps)
+		}
+	}
+	return nil
+}
