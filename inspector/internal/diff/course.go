@@ -1,0 +1,107 @@
+package diff
+
+import "cmp"
+
+// The values of [Report.Course].
+const (
+	Heals    = "heals"
+	Spreads  = "spreads"
+	Persists = "persists"
+)
+
+// follow looks past the first difference: for the first of the other sort, and for what becomes of it.
+func (c *pass) follow() error {
+	r := &c.report
+	if r.Verdict != Diverged && r.Verdict != InputDiffers || c.opts.Quick || c.firstAt.number == c.to {
+		return nil
+	}
+	hasEvents := c.sides[0].Totals.Events+c.sides[1].Totals.Events > 0 && !c.Work
+	c.extent[0] = c.first.records
+	for walk := c.walk(c.firstAt.number+1, c.to); r.FirstState == nil || r.FirstEvent == nil && hasEvents; {
+		s, ok := walk.step()
+		if !ok || c.ctx.Err() != nil {
+			break
+		}
+		if c.known(s) {
+			continue
+		}
+		if err := c.load(s); err != nil {
+			return err
+		}
+		found := c.examine(r.FirstState == nil, r.FirstEvent == nil)
+		if r.FirstState == nil {
+			r.FirstState, c.extent[0] = cmp.Or(found.state, found.hash), found.records
+		}
+		r.FirstEvent = cmp.Or(r.FirstEvent, found.event)
+	}
+	if r.Verdict != Diverged || r.FirstState == nil || r.BeyondIDs != nil {
+		return nil
+	}
+	return c.findLast()
+}
+
+// findLast looks for the last frame whose state differs. It goes back from the
+// end by doubling strides and reads each forwards, as a trace decodes quickly.
+func (c *pass) findLast() error {
+	r, a := &c.report, &c.sides[0]
+	floor, _ := a.Find(r.FirstState.Frame)
+	end, found := a.Find(c.to)
+	if found {
+		end++
+	}
+	var healsAt *int64
+	for stride := 1; end > floor && c.ctx.Err() == nil; stride *= 2 {
+		start := max(floor, end-stride)
+		var equalFrom *int64
+		differed := false
+		for walk := c.walk(a.Number(start), a.Number(end-1)); ; {
+			s, ok := walk.step()
+			if !ok {
+				break
+			}
+			records, compared, err := c.stateAt(s)
+			switch {
+			case err != nil:
+				return err
+			case records > 0:
+				differed, equalFrom, c.extent[1], c.lastAt = true, nil, records, s.number
+			case compared && equalFrom == nil:
+				equalFrom = new(s.number)
+			}
+		}
+		if healsAt, end = cmp.Or(equalFrom, healsAt), start; differed {
+			break
+		}
+	}
+	switch {
+	case healsAt != nil:
+		r.Course, r.HealsAt = Heals, healsAt
+	case c.lastAt == r.FirstState.Frame:
+	case c.extent[1] > c.extent[0]:
+		r.Course = Spreads
+	default:
+		r.Course = Persists
+	}
+	return nil
+}
+
+// stateAt counts the records whose state differs. A frame that may be cut, or
+// that lacks the checksum that differed, proves no healing.
+func (c *pass) stateAt(s step) (records int, compared bool, err error) {
+	if !s.inBoth() {
+		return 0, false, nil
+	}
+	known := c.known(s)
+	if first := c.report.FirstState; known && !first.hash && first.Object != "" && c.sides[0].Totals.Events == 0 {
+		return 0, true, nil
+	}
+	if err := c.load(s); err != nil {
+		return 0, false, err
+	}
+	found := c.examine(true, false)
+	compared = found.stateCompared && !c.sides[0].partial && !c.sides[1].partial
+	if first := c.report.FirstState; first.hash {
+		compared = compared && countHashes(c.sides[0].frame.Own.Fields()) > 0 && countHashes(c.sides[1].frame.Own.Fields()) > 0
+	}
+	return found.records, compared, nil
+}

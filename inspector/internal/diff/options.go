@@ -1,0 +1,67 @@
+package diff
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Options say what counts as a difference. They are spelled as on the command
+// line, so that the page can pass on what was typed. The zero value compares everything, exactly.
+type Options struct {
+	Ignore    []string `json:"ignore,omitempty"`    // globs of fields, objects, events or object.field to leave out
+	Only      []string `json:"only,omitempty"`      // the same, to keep
+	Tolerance string   `json:"tolerance,omitempty"` // such as 1e-6, 0.1% or 4ulp
+	Offset    int64    `json:"offset,omitempty"`    // added to B's frame numbers
+	Range     string   `json:"range,omitempty"`     // FROM:TO in A's numbers, both included; either may be left out
+	// Quick stops at the first difference, and so does not say whether it heals or spreads.
+	Quick bool `json:"quick,omitempty"`
+}
+
+// Check reports an option that cannot be understood.
+func (o Options) Check() error {
+	_, err := o.compile()
+	return err
+}
+
+type settings struct {
+	filter
+	tolerance tolerance
+	from, to  int64
+}
+
+func (o Options) compile() (s settings, err error) {
+	if s.ignore, err = compileGlobs(o.Ignore); err != nil {
+		return s, fmt.Errorf("--ignore: %w", err)
+	}
+	if s.only, err = compileGlobs(o.Only); err != nil {
+		return s, fmt.Errorf("--only: %w", err)
+	}
+	if s.tolerance, err = parseTolerance(o.Tolerance); err != nil {
+		return s, err
+	}
+	s.from, s.to, err = parseRange(o.Range)
+	return s, err
+}
+
+func parseRange(text string) (from, to int64, err error) {
+	first, last, found := strings.Cut(text, ":")
+	if !found {
+		last = first
+	}
+	bound := func(text string, otherwise int64) int64 {
+		if text = strings.TrimSpace(text); text == "" {
+			return otherwise
+		}
+		n, e := strconv.ParseInt(text, 10, 64)
+		if e != nil {
+			err = e
+		}
+		return n
+	}
+	if from, to = bound(first, math.MinInt64), bound(last, math.MaxInt64); err != nil || from > to {
+		return 0, 0, fmt.Errorf("--range %q: give the first and the last frame, as in 100:200, 100: or :200", text)
+	}
+	return from, to, nil
+}

@@ -1,0 +1,273 @@
+package diff
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/cause"
+	"github.com/dandyscope/dandyscope/inspector/trace"
+)
+
+// findings are the first differences of each sort within a frame.
+type findings struct {
+	input, state, event, hash *Difference
+	records                   int  // that differ, events aside
+	compared, stateCompared   bool // anything was on both sides
+	fields                    bool // other than checksums, was compared
+}
+
+func (f *findings) first() *Difference { return cmp.Or(f.input, f.state, f.event, f.hash) }
+
+// A pass is one comparison on its way to a report.
+type pass struct {
+	*Pair
+	ctx    context.Context
+	report Report
+	cells  []Cell
+
+	compared bool
+	fields   bool
+	only     [2]map[string]bool
+	unpaired [2]int  // frames with state that only this side has
+	excused  [2]bool // this side lacked records at an end of its log
+	first    findings
+	firstAt  step
+	begins   int64 // the first frame compared
+	before   step  // the last frame that both runs had before firstAt
+	ids      *renaming
+	extent   [2]int // differing records in the first and the last frame
+	lastAt   int64  // that last frame
+}
+
+// Compare finds the verdict.
+func (p *Pair) Compare(ctx context.Context) (*Report, error) {
+	c := &pass{Pair: p, ctx: ctx, only: [2]map[string]bool{{}, {}}, before: step{at: [2]int{-1, -1}}}
+	for _, stage := range []func() error{c.findFirst, c.decide, c.follow, c.explain, c.describe} {
+		if err := cmp.Or(stage(), p.err, ctx.Err()); err != nil {
+			return nil, err
+		}
+	}
+	return &c.report, nil
+}
+
+// findFirst stops at the first frame that differs.
+func (c *pass) findFirst() error {
+	r := &c.report
+	for walk, n := c.walk(c.from, c.to), 0; ; n++ {
+		s, ok := walk.step()
+		if !ok || n%64 == 0 && c.ctx.Err() != nil {
+			return nil
+		}
+		found := findings{compared: true}
+		// Frames are decoded until one shows that the options leave something to compare.
+		if !c.compared || !c.known(s) {
+			if err := c.load(s); err != nil {
+				return err
+			}
+			found = c.examine(true, true)
+			c.noteGaps()
+		}
+		c.compared, c.fields = c.compared || found.compared, c.fields || found.fields
+		if found.compared || found.first() != nil {
+			if r.FramesCompared++; r.FramesCompared == 1 {
+				c.begins = s.number
+			}
+		}
+		if r.First = found.first(); r.First != nil {
+			c.first, c.firstAt = found, s
+			return nil
+		}
+		if found.compared {
+			c.before = s
+		}
+	}
+}
+
+// examine compares the frame that is loaded.
+func (c *pass) examine(state, events bool) (found findings) {
+	for _, row := range c.align(state, events) {
+		status := c.Status(row)
+		if status < Same {
+			continue
+		}
+		both := row.A != nil && row.B != nil
+		found.compared = found.compared || both
+		found.stateCompared = found.stateCompared || row.Kind != Event
+		found.fields = found.fields || row.Kind == Object
+		first := &found.state
+		if row.Kind == Event {
+			first = &found.event
+		} else if status == Differs {
+			found.records++
+		}
+		if status == Same || *first != nil && row.Kind != Own {
+			continue
+		}
+		if !both {
+			*first = c.difference(row, nil)
+			continue
+		}
+		c.cells = c.Cells(c.cells[:0], row)
+		for i := range c.cells {
+			cell, into := &c.cells[i], first
+			if row.Kind == Own && cell.column.input {
+				into = &found.input
+			} else if row.Kind == Own && cell.column.hash {
+				into = &found.hash
+			}
+			if cell.Status == Differs && *into == nil {
+				*into = c.difference(row, cell)
+			}
+		}
+	}
+	return found
+}
+
+// maxListed bounds the names kept of what only one side logs.
+const maxListed = 100
+
+// noteGaps records what was left uncompared in the frame last examined.
+func (c *pass) noteGaps() {
+	for i, s := range c.sides {
+		if hasState(s.frame) && !hasState(c.sides[1-i].frame) && !c.sides[1-i].isPaper() {
+			c.unpaired[i]++
+			return
+		}
+	}
+	note := func(has int, what string) {
+		if c.sides[1-has].partial {
+			c.excused[1-has] = true
+		} else if len(c.only[has]) < maxListed {
+			c.only[has][what] = true
+		}
+	}
+	for _, row := range c.rows {
+		if row.A == nil || row.B == nil {
+			if has := sideOf(row.A != nil); c.Status(row) == OneSided && row.Kind == Event {
+				note(has, row.Record().Name+" events")
+			} else if c.Status(row) == OneSided {
+				note(has, "objects")
+			}
+			continue
+		}
+		plan := c.plan(row.A, row.B)
+		for i := range plan.columns {
+			if column := &plan.columns[i]; min(column.at[0], column.at[1]) < 0 && c.cell(row, column).Status == OneSided {
+				note(sideOf(column.at[0] >= 0), column.name)
+			}
+		}
+	}
+}
+
+func sideOf(isA bool) int {
+	if isA {
+		return 0
+	}
+	return 1
+}
+
+func (c *pass) decide() (err error) {
+	r := &c.report
+	r.OnlyA, r.OnlyB = slices.Sorted(maps.Keys(c.only[0])), slices.Sorted(maps.Keys(c.only[1]))
+	last := c.to
+	if r.First != nil {
+		last = r.First.Frame
+		r.FirstState, r.FirstEvent = cmp.Or(c.first.state, c.first.hash), c.first.event
+	}
+	if c.before.inBoth() {
+		r.LastEqual = &c.before.number
+	}
+	switch {
+	case !c.compared && (r.First == nil || !c.shareAField()):
+		*r = Report{Verdict: NothingCompared, Schedule: ScheduleUnknown, OnlyA: r.OnlyA, OnlyB: r.OnlyB}
+		return nil
+	case c.first.input != nil:
+		r.Verdict = InputDiffers
+	case r.First != nil:
+		if r.Verdict, err = c.renumbered(); err != nil {
+			return err
+		}
+	case c.shorter() >= 0:
+		r.Verdict = Shorter
+	default:
+		r.Verdict = Equal
+		r.complete = c.tolerance == tolerance{} && len(r.OnlyA)+len(r.OnlyB) == 0 && c.unpaired == [2]int{} &&
+			c.sides[0].Len == c.sides[1].Len && c.sides[0].first() == c.sides[1].first()
+	}
+	r.Schedule, err = c.schedule(c.ctx, last)
+	return err
+}
+
+// shorter returns the side that ends early, or -1. A log of every Nth frame does not, if its next would lie past the other's end.
+func (c *pass) shorter() int {
+	for i := range c.sides {
+		s, end := &c.sides[i], min(c.sides[1-i].last(), c.settings.to)
+		if s.last() < end && uint64(end-s.last()) >= c.stride(i) || s.last() == end && s.Cut && c.excused[i] {
+			return i
+		}
+	}
+	return -1
+}
+
+// stride is the distance between a run's frames, where that is even and they are samples of state.
+func (c *pass) stride(i int) uint64 {
+	s := &c.sides[i]
+	if s.Len < 2 || s.Cut {
+		return 1
+	}
+	var divisor uint64
+	for at := 1; at < s.Len && divisor != 1; at++ {
+		for gap := uint64(s.Number(at) - s.Number(at-1)); gap != 0; {
+			divisor, gap = gap, divisor%gap
+		}
+	}
+	if f, err := s.read(s.Len - 1); err != nil || !hasState(f) {
+		return 1
+	}
+	return divisor
+}
+
+func (c *pass) explain() error {
+	r := &c.report
+	if r.Verdict != Diverged && r.Verdict != Renumbered || c.Work || !c.firstAt.inBoth() || c.sides[0].Len != c.runs[0].Len || c.sides[1].Len != c.runs[1].Len {
+		return nil
+	}
+	q, err := c.Question(r)
+	if err != nil {
+		return err
+	}
+	causes, err := cause.Explain(q)
+	if err != nil {
+		return err
+	}
+	if causes[0].Class != cause.Unknown || c.runs[0].Totals.Tasks+c.runs[1].Totals.Tasks > 0 {
+		r.Cause = &causes[0]
+	}
+	return nil
+}
+
+// Question returns what the cause analysis needs to know of a report's first difference.
+func (p *Pair) Question(r *Report) (cause.Question, error) {
+	q := cause.Question{Object: r.First.Object, Field: r.First.Field, Renumbered: r.Verdict == Renumbered || r.BeyondIDs != nil}
+	if r.First.Event != "" {
+		q.Field = ""
+	}
+	s := p.stepAt(r.First.Frame)
+	for i, run := range p.runs {
+		at := max(s.at[i], 0)
+		if q.Sides[i] = (cause.Side{Trace: run.trace, At: at}); run.trace != nil {
+			continue
+		}
+		// The analysis reads this frame and the one before, so no more of a log becomes a trace.
+		t, from := new(trace.Trace), max(at-1, 0)
+		w := trace.NewWriter(t, trace.Header{})
+		w.Uncompressed = true
+		if err := cmp.Or(run.Record(w, from, at+1, func() error { return nil }), w.Close()); err != nil {
+			return q, err
+		}
+		q.Sides[i] = cause.Side{Trace: t, At: at - from}
+	}
+	return q, nil
+}
