@@ -14,7 +14,7 @@ import (
 )
 
 // idleFrame is the length given to a frame without spans, in nanoseconds.
-const idleFrame = 1e9 / 60
+const idleFrame = 1_000_000_000 / 60
 
 type chromeWriter struct {
 	Source
