@@ -284,6 +284,10 @@ func (t *Timeline) drawFrames(s *side, v Window, from, to int, visit func(Box)) 
 		place := v.From + float64(left+i)*(v.To-v.From)/float64(v.Columns)
 		at := min(max(int(place), from), to-1)
 		into := min(max((place-float64(at))*t.slot[at]*s.rate, 0), float64(s.length[at]))
+		// Times are whole, so an edge that all but meets one is meant to.
+		if whole := math.Round(into); math.Abs(into-whole) < 1e-6 {
+			into = whole
+		}
 		edges[i] = float64(s.start[at]-sheet.origin) + into
 	}
 	// Rounding to columns must not lose what lies at a frame's very start or end.
