@@ -156,6 +156,7 @@ func (m *Manager) BeginFrame(number int64) {
 		m.fail(failure{err: misuse("BeginFrame was called while tasks existed")})
 		return
 	}
+	m.journal.Settle(m.frame)
 	m.frame, m.round, m.earlier = number, 0, 0
 	if len(m.ordinals) > 0 {
 		clear(m.ordinals)

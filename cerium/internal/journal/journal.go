@@ -19,6 +19,17 @@ type Journal struct {
 	Blocks   []*Block // by rising address
 	Areas    []*Block // at their local addresses
 	PPEStore uint32   // the main address of lane 0's local store
+
+	// Settled, unless nil, is called with the frame's number before the frame or
+	// one of its arrays is forgotten.
+	Settled func(frame int64)
+}
+
+// Settle calls Settled, if there is one.
+func (j *Journal) Settle(frame int64) {
+	if j.Settled != nil {
+		j.Settled(frame)
+	}
 }
 
 // Reset forgets the frame.

@@ -4,6 +4,7 @@
 package cause
 
 import (
+	"github.com/dandyscope/dandyscope/inspector/internal/hazard"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
@@ -56,9 +57,6 @@ type Question struct {
 
 var sideNames = [2]string{"a", "b"}
 
-// maxCauses is how many explanations are worth a re-run each.
-const maxCauses = 4
-
 // Explain returns the explanations that the evidence supports, the likeliest
 // first. There is always one, if only of class [Unknown].
 func Explain(q Question) ([]Cause, error) {
@@ -96,7 +94,7 @@ func distinct(causes []Cause) []Cause {
 	seen := map[string]bool{}
 	var kept []Cause
 	for _, c := range causes {
-		if !seen[c.Class] && len(kept) < maxCauses {
+		if !seen[c.Class] {
 			c.Proof, c.Cure = Suspected, cures[c.Class]
 			seen[c.Class], kept = true, append(kept, c)
 		}
@@ -105,10 +103,11 @@ func distinct(causes []Cause) []Cause {
 }
 
 // Hazards explains the hazards of one frame, the plainest of each class.
-func Hazards(side Side) ([]Cause, error) {
-	f, err := newFlow(side, "")
-	if err != nil {
-		return nil, err
+func Hazards(frame int64, work *trace.Work, lanes []string) []Cause {
+	found := hazard.Find(work)
+	if len(found) == 0 {
+		return nil
 	}
-	return distinct(f.describeRanked(f.hazards, nil, nil)), nil
+	f := &flow{work: work, atlas: hazard.NewAtlas(work), hazards: found, lanes: lanes, frame: frame}
+	return distinct(f.describeRanked(found, nil, nil))
 }

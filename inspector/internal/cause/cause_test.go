@@ -123,7 +123,8 @@ func TestOnlyAReRunThatRemovesTheDifferenceConfirms(t *testing.T) {
 	}{
 		"swapped": {func(c Change) (bool, error) { return len(c.Order) == 2 && c.Order[0].Kind == "move", nil }, Confirmed, "hit forced to wait for move"},
 		"never":   {func(Change) (bool, error) { return false, nil }, Suspected, "stays"},
-		"unable":  {func(Change) (bool, error) { return true, errors.ErrUnsupported }, Suspected, "No change"},
+		"unable":  {func(Change) (bool, error) { return false, errors.ErrUnsupported }, Suspected, "does not repeat"},
+		"flaky":   {func(Change) (bool, error) { return true, nil }, Suspected, "does not repeat"},
 	} {
 		if got, err := Prove(causes, c.rerun); err != nil || got.Proof != c.proof || !strings.Contains(got.Experiment, c.says) {
 			t.Errorf("%s: %+v, %v", name, got, err)

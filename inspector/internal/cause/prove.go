@@ -8,10 +8,9 @@ import (
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
-// A Change is the one thing that a re-run does differently.
+// A Change is the one thing that a re-run does differently. With only Frame set, it changes nothing.
 type Change struct {
-	Frame int64  // where the runs part, in the numbering of Side
-	Side  string // "a" or "b": the run to repeat; empty where the evidence does not say
+	Frame int64 // where the runs part
 
 	Order      []trace.Task // in Frame, each of these waits for the one before
 	OneLane    bool         // every task runs on one processor
@@ -22,9 +21,8 @@ type Change struct {
 	SameClock  bool         // the clock starts as the other run's does
 }
 
-// A Rerun repeats a run with one change, and reports whether the first
-// difference is gone. It returns [errors.ErrUnsupported] for a change that it
-// cannot make, such as an order that the dependencies forbid.
+// A Rerun repeats the runs with one change, and reports whether the first
+// difference is gone. It returns [errors.ErrUnsupported] if they cannot be repeated.
 type Rerun func(Change) (gone bool, err error)
 
 type experiment struct {
@@ -73,12 +71,19 @@ func (c *Cause) experiments() []experiment {
 // confirms. Failing that, it returns the likeliest, still suspected.
 func Prove(causes []Cause, rerun Rerun) (Cause, error) {
 	likeliest := causes[0]
+	// Without this control, a difference that comes and goes by itself would confirm anything.
+	switch gone, err := rerun(Change{Frame: likeliest.Frame}); {
+	case gone || errors.Is(err, errors.ErrUnsupported):
+		likeliest.Experiment = "A re-run does not repeat the difference, so no change to one can test this."
+		return likeliest, nil
+	case err != nil:
+		return likeliest, err
+	}
 	var tried []string
 	for i, c := range causes {
 		for _, e := range c.experiments() {
-			e.Frame, e.Side = c.Frame, c.Side
+			e.Frame = c.Frame
 			switch gone, err := rerun(e.Change); {
-			case errors.Is(err, errors.ErrUnsupported):
 			case err != nil:
 				return likeliest, err
 			case gone:
