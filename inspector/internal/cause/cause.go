@@ -4,6 +4,10 @@
 package cause
 
 import (
+	"fmt"
+	"strings"
+	"unicode"
+
 	"github.com/dandyscope/dandyscope/inspector/internal/hazard"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
@@ -40,6 +44,28 @@ type Cause struct {
 
 	// pair and group are the tasks that an experiment puts in order.
 	pair, group []trace.Task
+}
+
+// String gives the cause in up to three lines: what, the proof and the cure.
+func (c *Cause) String() string {
+	text := fmt.Sprintf("Cause: %s (%s). %s", c.Class, c.Proof, oneLine(c.Summary))
+	if c.Experiment != "" {
+		text += "\nProof: " + oneLine(c.Experiment)
+	}
+	if c.Cure != "" {
+		text += "\nCure: " + c.Cure
+	}
+	return text
+}
+
+// oneLine keeps a name from a log from steering the terminal.
+func oneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsGraphic(r) {
+			return r
+		}
+		return unicode.ReplacementChar
+	}, text)
 }
 
 // A Side is one run, at the frame where the runs part.
