@@ -5,7 +5,9 @@ import (
 	"image"
 	"image/color"
 
-	"github.com/dandyscope/dandyscope/cerium/raster"
+	"github.com/dandyscope/dandyscope/cerium"
+	"github.com/dandyscope/dandyscope/cerium/render"
+	"github.com/dandyscope/dandyscope/cerium/scene"
 	"github.com/dandyscope/dandyscope/game/internal/view"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
@@ -18,24 +20,37 @@ import (
 // the game does not know is skipped, so a trace from other rules still draws.
 // A Viewer is not safe for concurrent use.
 type Viewer struct {
-	rasteriser *raster.Rasteriser
-	reader     view.Reader
-	view       view.View
+	manager  *cerium.Manager
+	renderer *render.Renderer
+	reader   view.Reader
+	view     view.View
 }
 
 // NewViewer returns a viewer whose pictures have the given size, up to 1920×1080.
+// Their lines are padded to a multiple of four pixels.
 func NewViewer(width, height int) (*Viewer, error) {
-	r, err := raster.New(width, height)
+	// Render tasks on the PPE alone give the reference's pixels in half its
+	// time, and a manager without threads needs no closing.
+	m, err := cerium.New(cerium.Config{})
 	if err != nil {
 		return nil, err
 	}
-	return &Viewer{rasteriser: r}, nil
+	r, err := render.New(m, width, height)
+	if err != nil {
+		return nil, err
+	}
+	return &Viewer{manager: m, renderer: r}, nil
+}
+
+func (v *Viewer) draw(s *scene.Scene) (*image.RGBA, error) {
+	v.manager.BeginFrame(0)
+	return v.renderer.Draw(s)
 }
 
 // Draw returns the picture that the game showed in a frame. The viewer's next
 // picture overwrites it.
 func (v *Viewer) Draw(f *trace.Frame) (*image.RGBA, error) {
-	return v.rasteriser.Draw(v.view.Build(v.reader.World(f)))
+	return v.draw(v.view.Build(v.reader.World(f)))
 }
 
 // DrawObjects is like Draw, but shows only the ship, shots, enemies, bullets
@@ -44,7 +59,7 @@ func (v *Viewer) DrawObjects(f *trace.Frame) (*image.RGBA, error) {
 	// No sprite has pure black, which is also the colour of the bars.
 	s := v.view.Bodies(v.reader.World(f))
 	s.Background = color.RGBA{}
-	picture, err := v.rasteriser.Draw(s)
+	picture, err := v.draw(s)
 	if err != nil {
 		return nil, err
 	}

@@ -23,7 +23,7 @@ func (c *tileCache) sample(line []uint32, s *span) {
 	columnBits := (m.WidthBits - tileBits) & 31
 	columns, rows := uint32(1)<<columnBits-1, uint32(1)<<(m.HeightBits-tileBits)-1
 	u, v, du, dv := s.U, s.V, s.DU, s.DV
-	if dv == 0 && max(int32(du), -int32(du)) < 1<<texelShift {
+	if dv == 0 && max(int32(du), -int32(du)) <= 1<<texelShift {
 		c.sampleEnlarged(line, s, m.FirstTile+v>>tileShift&rows<<columnBits, columns)
 		return
 	}
@@ -40,7 +40,7 @@ func (c *tileCache) sample(line []uint32, s *span) {
 }
 
 // sampleEnlarged is sample for a span that keeps to one row of texels, whose
-// tiles begin at first, and has more pixels than texels. It goes a tile at a
+// tiles begin at first, and has a pixel or more to each texel. It goes a tile at a
 // time, and shades a texel once for all its pixels.
 func (c *tileCache) sampleEnlarged(line []uint32, s *span, first, columns uint32) {
 	const inTile = 1<<tileShift - 1

@@ -44,7 +44,8 @@ func (v *View) effect(o *rules.Object) {
 // fireball mirrors every other one, so that no two neighbours look alike.
 func (v *View) fireball(n scene.Node, s *art.Sprite, seed, age int) {
 	mirrored := v.scene.Add(n, scene.Scale(float32(seed&1*2-1), 1, 1))
-	v.scene.Sprite(mirrored, textured(s, min(age*s.Frames/whole, s.Frames-1), 0))
+	smoke := ramp(age, whole*2/5, whole, 230)
+	v.scene.Sprite(mirrored, faded(textured(s, min(age*s.Frames/whole, s.Frames-1), 0), smoke))
 }
 
 func (v *View) embers(n scene.Node, seed, count, reach, age int) {
