@@ -71,14 +71,8 @@ type Difference struct {
 // String returns the report as a few lines for a person, without the warnings.
 func (r *Report) String() string {
 	lines := append([]string{r.Summary}, r.Details...)
-	if c := r.Cause; c != nil {
-		lines = append(lines, "", fmt.Sprintf("Cause: %s (%s). %s", c.Class, c.Proof, Printable(c.Summary)))
-		if c.Experiment != "" {
-			lines = append(lines, "Proof: "+Printable(c.Experiment))
-		}
-		if c.Cure != "" {
-			lines = append(lines, "Cure: "+c.Cure)
-		}
+	if r.Cause != nil {
+		lines = append(lines, "", r.Cause.String())
 	}
 	return strings.Join(lines, "\n") + "\n"
 }

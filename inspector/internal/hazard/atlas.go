@@ -60,7 +60,11 @@ func placesIn(r *trace.Region, bytes trace.Range, yield func(Place) bool) bool {
 		return yield(Place{Range: r.Range, Object: r.Name})
 	}
 	size, offset := r.Layout.Size, shared.Addr-r.Addr
-	for i := offset / size; i <= (offset+shared.Size-1)/size; i++ {
+	first, last := offset/size, (offset+shared.Size-1)/size
+	if len(r.Layout.Members) == 0 && len(r.Objects) == 0 && last > first {
+		return yield(Place{Range: shared, Object: fmt.Sprintf("%s[%d:%d]", r.Name, first, last+1)})
+	}
+	for i := first; i <= last; i++ {
 		whole, name := element(r, i), elementName(r, i)
 		if len(r.Layout.Members) == 0 && !yield(Place{Range: whole, Object: name}) {
 			return false

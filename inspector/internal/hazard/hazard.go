@@ -141,12 +141,26 @@ func (c *classifier) pairs(conflicts []conflict) []Hazard {
 		h.Used = h.Used || other.has(^(fetch | writeBack))
 	}
 	for i := range found {
-		slices.SortFunc(found[i].Bytes, func(a, b trace.Range) int {
-			return cmp.Or(cmp.Compare(a.Space, b.Space), cmp.Compare(a.Addr, b.Addr))
-		})
+		found[i].Bytes = joined(found[i].Bytes)
 	}
 	slices.SortStableFunc(found, func(a, b Hazard) int { return slices.Compare(a.Tasks, b.Tasks) })
 	return found
+}
+
+// joined sorts ranges, and makes one of those that touch.
+func joined(ranges []trace.Range) []trace.Range {
+	slices.SortFunc(ranges, func(a, b trace.Range) int {
+		return cmp.Or(cmp.Compare(a.Space, b.Space), cmp.Compare(a.Addr, b.Addr))
+	})
+	out := ranges[:0]
+	for _, r := range ranges {
+		if n := len(out) - 1; n >= 0 && out[n].Space == r.Space && uint64(r.Addr) <= out[n].End() {
+			out[n].Size = uint32(max(out[n].End(), r.End()) - uint64(out[n].Addr))
+		} else {
+			out = append(out, r)
+		}
+	}
+	return out
 }
 
 func (c *classifier) class(author, other touch, bytes trace.Range) string {
