@@ -27,6 +27,7 @@ type Info struct {
 	FirstFrame    *int64   `json:"first_frame,omitempty"`
 	LastFrame     *int64   `json:"last_frame,omitempty"`
 	ObjectRecords int64    `json:"object_records"` // each object once for each frame that it is in
+	Unfinished    int64    `json:"unfinished"`     // spans that never end
 	Skipped       int      `json:"skipped"`        // lines or events that held no record
 	FrameMarker   string   `json:"frame_marker,omitempty"`
 	Title         string   `json:"title,omitempty"`
@@ -105,6 +106,9 @@ func (info *Info) countSpans(ctx context.Context, run *diff.Run) error {
 			return err
 		}
 		for j, kind := range w.Spans.Kind {
+			if kind == trace.Unfinished {
+				info.Unfinished++
+			}
 			if kind == trace.Instant {
 				info.Events++
 			} else {

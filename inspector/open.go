@@ -148,7 +148,7 @@ func (f *File) Trace(ctx context.Context) (*trace.Trace, error) {
 func (f *File) convert(ctx context.Context, out io.Writer, compress bool) error {
 	run := f.run()
 	w := trace.NewWriter(out, trace.Header{Meta: run.Meta()})
-	w.Uncompressed = !compress
+	w.Uncompressed, w.Unordered = !compress, true
 	if err := cmp.Or(run.Record(w, 0, run.Len, ctx.Err), w.Close()); err != nil {
 		return fmt.Errorf("%s: %w", diff.Printable(f.name), err)
 	}

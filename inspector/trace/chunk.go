@@ -34,6 +34,7 @@ type chunk struct {
 	offset   int64
 	lanes    int // how many were declared before it
 	sections [sections]section
+	digest   []byte // of its states, if it has one
 }
 
 // A section is stored as it is, or packed with zstd where that is shorter.
@@ -72,6 +73,7 @@ func (s section) unpack(scratch *[]byte) ([]byte, error) {
 type draft struct {
 	index    column
 	sections [sections]column
+	digest   []byte
 	packed   []byte
 	block    column
 }
@@ -100,6 +102,10 @@ func (d *draft) seal(compress bool) {
 		}
 		d.block.nest(s)
 	}
+	if len(d.digest) > 0 {
+		d.block.count(len(d.digest))
+		d.block.nest(d.digest)
+	}
 	sealBlock(blockChunk, d.block)
 }
 
@@ -125,6 +131,11 @@ func readChunk(content []byte, totals *Totals, numbers []int64) (chunk, []int64,
 	}
 	for i := range c.sections {
 		c.sections[i] = section{in.upTo(maxBlock), in.nested()}
+	}
+	if extra := in; extra.more() && extra.uint() == digestSize {
+		if digest := extra.nested(); len(digest) == digestSize {
+			c.digest = digest
+		}
 	}
 	if in.bad || index.bad {
 		return c, nil, errMalformed

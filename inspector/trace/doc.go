@@ -6,7 +6,8 @@
 // apart, so that comparing state decodes no spans. Nothing here is special to
 // one game: objects are names with typed fields, and lanes are names.
 //
-// A [Writer] records frames, and [Open] reads them back. A [Trace] is itself an
+// A [Recorder] is the easy way to record a game, from any number of goroutines.
+// Beneath it a [Writer] records frames, and [Open] reads them back. A [Trace] is itself an
 // io.Writer of a file's bytes, so one can grow while it is being read.
 //
 // # Field names with a meaning

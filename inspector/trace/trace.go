@@ -105,14 +105,15 @@ func (t *Trace) Load(i int) (*Load, error) {
 }
 
 // Shared returns a count of frames, from position i of t and j of other, that
-// are known without decoding to have identical states. Their numbers may
-// differ. Zero means only that it is not known.
+// are known without decoding to have identical states. Their numbers, and the
+// order of their records, may differ. Zero means only that it is not known.
 func (t *Trace) Shared(i int, other *Trace, j int) int {
 	a, b := chunkAt(locked(t, &t.chunks), i), chunkAt(locked(other, &other.chunks), j)
 	if a == nil || b == nil || i-a.first != j-b.first || a.frames != b.frames {
 		return 0
 	}
-	if x, y := a.sections[sectionState], b.sections[sectionState]; x.size != y.size || !bytes.Equal(x.stored, y.stored) {
+	x, y := a.sections[sectionState], b.sections[sectionState]
+	if (a.digest == nil || !bytes.Equal(a.digest, b.digest)) && (x.size != y.size || !bytes.Equal(x.stored, y.stored)) {
 		return 0
 	}
 	return a.first + a.frames - i

@@ -27,6 +27,9 @@ type ending struct {
 type Writer struct {
 	// Uncompressed saves time where the trace stays in memory.
 	Uncompressed bool
+	// Unordered is for records that come in no fixed order, as from several
+	// threads. It stores a digest, with which [Trace.Shared] sees past the order.
+	Unordered bool
 	// Outcome says how the run ended. Close records it.
 	Outcome string
 
@@ -42,6 +45,7 @@ type Writer struct {
 	state   stateEncoder
 	load    loadEncoder
 	work    workEncoder
+	digest  digester
 
 	// A full chunk is compressed beside the recording of the next.
 	draft   draft
@@ -117,6 +121,9 @@ func (w *Writer) add(f *Frame, work *Work) error {
 		return fmt.Errorf("it is past the limit of about %d million records or spans in a frame", maxWords/rowWords/1_000_000)
 	}
 	w.load.add(work)
+	if w.Unordered {
+		w.digest.add(f)
+	}
 	w.started, w.last, w.numbers = true, f.Number, append(w.numbers, f.Number)
 	w.totals.Frames++
 	w.totals.Objects += int64(len(f.Objects))
@@ -167,6 +174,7 @@ func (w *Writer) cut() {
 		d.sections[i] = d.sections[i][:0]
 	}
 	w.state.appendTo(&d.sections[sectionState])
+	d.digest = w.digest.take(d.digest[:0], len(w.numbers))
 	if w.work.words > 0 {
 		d.sections[sectionLoad] = append(d.sections[sectionLoad], w.load.out...)
 		w.work.appendTo(&d.sections[sectionWork])

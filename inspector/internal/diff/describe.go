@@ -71,7 +71,7 @@ func (c *pass) summary() string {
 	case Diverged:
 		return fmt.Sprintf("Diverged%s: %s.", at, r.First.phrase())
 	case Shorter:
-		short := c.shorter()
+		short := c.short
 		if last := c.sides[1-short].last(); last > c.to {
 			return fmt.Sprintf("Shorter: the runs agree until %s ends at frame %d, and %s goes on to frame %d.", sideNames[short], c.to, sideNames[1-short], last)
 		}

@@ -36,6 +36,7 @@ type pass struct {
 	firstAt  step
 	begins   int64 // the first frame compared
 	before   step  // the last frame that both runs had before firstAt
+	short    int   // the side that ends early
 	ids      *renaming
 	extent   [2]int // differing records in the first and the last frame
 	lastAt   int64  // that last frame
@@ -137,7 +138,7 @@ func (c *pass) noteGaps() {
 		}
 	}
 	note := func(has int, what string) {
-		if c.sides[1-has].partial {
+		if s := &c.sides[1-has]; s.partial && (hasState(s.frame) || s.Cut) {
 			c.excused[1-has] = true
 		} else if len(c.only[has]) < maxListed {
 			c.only[has][what] = true
@@ -189,44 +190,18 @@ func (c *pass) decide() (err error) {
 		if r.Verdict, err = c.renumbered(); err != nil {
 			return err
 		}
-	case c.shorter() >= 0:
-		r.Verdict = Shorter
 	default:
-		r.Verdict = Equal
-		r.complete = c.tolerance == tolerance{} && len(r.OnlyA)+len(r.OnlyB) == 0 && c.unpaired == [2]int{} &&
+		if c.short, err = c.shorter(); err != nil {
+			return err
+		}
+		if r.Verdict = Equal; c.short >= 0 {
+			r.Verdict = Shorter
+		}
+		r.complete = r.Verdict == Equal && c.tolerance == tolerance{} && len(r.OnlyA)+len(r.OnlyB) == 0 && c.unpaired == [2]int{} &&
 			c.sides[0].Len == c.sides[1].Len && c.sides[0].first() == c.sides[1].first()
 	}
 	r.Schedule, err = c.schedule(c.ctx, last)
 	return err
-}
-
-// shorter returns the side that ends early, or -1. A log of every Nth frame does not, if its next would lie past the other's end.
-func (c *pass) shorter() int {
-	for i := range c.sides {
-		s, end := &c.sides[i], min(c.sides[1-i].last(), c.settings.to)
-		if s.last() < end && uint64(end-s.last()) >= c.stride(i) || s.last() == end && s.Cut && c.excused[i] {
-			return i
-		}
-	}
-	return -1
-}
-
-// stride is the distance between a run's frames, where that is even and they are samples of state.
-func (c *pass) stride(i int) uint64 {
-	s := &c.sides[i]
-	if s.Len < 2 || s.Cut {
-		return 1
-	}
-	var divisor uint64
-	for at := 1; at < s.Len && divisor != 1; at++ {
-		for gap := uint64(s.Number(at) - s.Number(at-1)); gap != 0; {
-			divisor, gap = gap, divisor%gap
-		}
-	}
-	if f, err := s.read(s.Len - 1); err != nil || !hasState(f) {
-		return 1
-	}
-	return divisor
 }
 
 func (c *pass) explain() error {

@@ -1,0 +1,57 @@
+//go:build !js
+
+package main
+
+import (
+	"errors"
+	"time"
+
+	"github.com/dandyscope/dandyscope/inspector"
+)
+
+var _ = register[repeatCommand]("repeat", "Run your own program several times and compare its logs.")
+
+type repeatCommand struct {
+	Command []string      `arg:"" help:"The program and its arguments, after --. No shell is involved."`
+	Runs    int           `default:"5" placeholder:"5" help:"How many times to run it."`
+	Timeout time.Duration `default:"10m" placeholder:"10m" help:"The time limit for each run."`
+	Out     string        `short:"o" placeholder:"DIR" help:"Where to keep the logs that differ, in place of the temporary folder."`
+	JUnit   string        `name:"junit" placeholder:"FILE" help:"Also write a JUnit XML report."`
+	JSON    bool          `help:"Print the report as JSON."`
+	compareFlags
+	readFlags
+}
+
+func (repeatCommand) Help() string {
+	return `In the arguments, {run} becomes the run's number, from 1, and {out} the path to write the log to.
+Without {out}, standard output is the log.
+Exits 0 if all runs agree, 1 if one differs or fails after others have not, and 2 if there is nothing to compare.
+
+Examples:
+  dandy repeat -- ./game --replay demo.rec
+  dandy repeat --runs 8 --junit report.xml -- ./game --threads {run} --log {out}`
+}
+
+func (c *repeatCommand) Run(con *console) error {
+	line := con.progress()
+	report, err := inspector.Repeat(con.ctx, inspector.RepeatOptions{
+		Command: c.Command, Runs: c.Runs, Timeout: c.Timeout, Dir: c.Out, Compare: c.compareOptions(),
+		Progress: func(run int) { line.showf("run %d of %d", run, c.Runs) },
+	}, c.openOptions())
+	line.clear()
+	if err != nil {
+		return err
+	}
+	if err := con.printReport(c.JSON, report, report.Warnings); err != nil {
+		return err
+	}
+	if c.JUnit != "" {
+		if err := con.writeFile(c.JUnit, report.WriteJUnit); err != nil {
+			return err
+		}
+	}
+	if report.Verdict == inspector.Failed && len(report.Runs) == 1 {
+		return errors.New("the first run " + report.Runs[0].Error)
+	}
+	return verdictError(report.Verdict)
+}
