@@ -13,6 +13,7 @@ import (
 
 	"github.com/dandyscope/dandyscope/game"
 	"github.com/dandyscope/dandyscope/game/monkey"
+	"github.com/dandyscope/dandyscope/inspector"
 )
 
 var _ = register[runCommand]("run", "Run the game without a window.")
@@ -182,6 +183,7 @@ func (c *runCommand) play(con *console, s *game.Session, meter *statsMeter, log 
 	const progressFrames = 64 // keeps the clock out of the loop
 	progress := con.progress()
 	defer progress.clear()
+	var rows []byte
 	return s.Finish(con.ctx, func(s *game.Session) error {
 		if s.Frame()%progressFrames == 0 {
 			progress.showf("frame %d", s.Frame())
@@ -189,6 +191,11 @@ func (c *runCommand) play(con *console, s *game.Session, meter *statsMeter, log 
 		if c.Stats {
 			meter.add(s.Frame()-1, s.Stats())
 		}
-		return nil
+		if log == nil {
+			return nil
+		}
+		rows = inspector.AppendLog(rows[:0], s.Events())
+		_, err := log.Write(rows)
+		return err
 	})
 }

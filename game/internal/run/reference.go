@@ -179,3 +179,24 @@ func (s *Session) recordInMemory() *trace.Trace {
 	_, _ = s.Record(t, true) // it can only fail to end an earlier trace, which is of no more use
 	return t
 }
+
+// Inspect replays the reference's input on r's engine with checking on, and
+// shows each frame's work to look until that returns false.
+func (ref *Reference) Inspect(ctx context.Context, r recipe.Recipe, look func(frame int, work *trace.Work, lanes []string) bool) error {
+	s, err := Start(r)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	s.Check(true)
+	for frame := range ref.input {
+		// Whether the hashes match is Follow's business.
+		if _, err := ref.replay(ctx, s, frame+1); err != nil {
+			return err
+		}
+		if work := s.Work(); work != nil && !look(frame, work, s.Manager().Lanes()) {
+			break
+		}
+	}
+	return nil
+}

@@ -26,7 +26,7 @@ var (
 
 	createShape = eventShape(trace.Float32, "x", "y")
 	placeShape  = eventShape(trace.Float32, "x", "y", "vx", "vy")
-	deleteShape = joined(placeShape, eventShape(trace.Int, "tlv1", "tlv2", "llv1"), byShape)
+	deleteShape = joined(placeShape, eventShape(trace.Int, "tlv1", "tlv2", "llv1"))
 	byShape     = eventShape(trace.Text, "by")
 	sceneShape  = eventShape(trace.Text, "scene")
 	padShape    = eventShape(trace.Text, "target", "handler")
@@ -168,11 +168,7 @@ func (d *describer) event(e *rules.Event) {
 	case rules.EventCreate:
 		fill(about("CREATE", createShape), 0, x, y)
 	case rules.EventDelete:
-		by := "bomb"
-		if e.By != rules.NoKind {
-			by = e.By.String()
-		}
-		fill(about("DELETE", deleteShape), 0, x, y, vx, vy, whole(e.Bullets[0]), whole(e.Bullets[1]), whole(e.Bullets[2]), trace.TextValue(by))
+		fill(about("DELETE", deleteShape), 0, x, y, vx, vy, whole(e.Bullets[0]), whole(e.Bullets[1]), whole(e.Bullets[2]))
 	case rules.EventPlace:
 		fill(about("ID", placeShape), 0, x, y, vx, vy)
 	case rules.EventMiss:
