@@ -36,8 +36,8 @@ type Options struct {
 	// Patience is how long the server may be out of reach before the stream
 	// fails. Zero means a minute.
 	Patience time.Duration
-	// Reading holds the options that a log needs to be read, by the names of
-	// their flags: "pattern", "key" or "frame-marker".
+	// Reading holds the options that a log needs to be read, as a link names
+	// them: "pattern", "key", "marker" and "rollback".
 	Reading url.Values
 }
 

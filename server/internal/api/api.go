@@ -239,7 +239,6 @@ func (a *API) host(w http.ResponseWriter, r *http.Request) error {
 	return writeJSON(w, map[string]any{
 		"server":    true,
 		"writer":    a.Guard.CheckToken(guard.Bearer(r)) == nil,
-		"local":     !a.Guard.Exposed && a.Guard.Public == nil,
 		"temporary": a.Temporary,
 		"max_size":  a.MaxSize,
 	})

@@ -8,7 +8,6 @@ import (
 
 	"github.com/dandyscope/dandyscope/server/internal/refusal"
 	"github.com/dandyscope/dandyscope/server/internal/socket"
-	"github.com/dandyscope/dandyscope/server/internal/store"
 	"github.com/dandyscope/dandyscope/server/internal/wire"
 )
 
@@ -25,12 +24,12 @@ func (h *Hub) Watch(id string, c *socket.Conn) error {
 	if sent < 0 || sent > st.Size {
 		return refusal.New(http.StatusBadRequest, "the live trace has %d bytes, so it cannot go on from %d", st.Size, sent)
 	}
-	if err := c.SendJSON(wire.Message{Type: "stream", Name: st.Name, Size: st.Size}); err != nil {
+	if err := c.SendJSON(wire.Message{Type: "stream", Name: st.Name, Size: st.Size, State: st.State}); err != nil {
 		return err
 	}
 	changed, stop := h.store.Changes.Watch(id)
 	defer stop()
-	told := store.Live
+	told := "" // the state follows the last byte, so that a viewer knows it has them all
 	c.Pump(changed, func() error {
 		piece := pieces.Get().(*[64 << 10]byte)
 		defer pieces.Put(piece)

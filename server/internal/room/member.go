@@ -47,7 +47,7 @@ type request struct {
 	Name      string `json:"name"`
 	Following bool   `json:"following"`
 	ID        string `json:"id"`
-	Frame     int64  `json:"frame"`
+	Frame     int64  `json:"frame,string"`
 	Text      string `json:"text"`
 }
 

@@ -45,7 +45,7 @@ func (s *Site) Export(ctx context.Context, dir string) error {
 }
 
 func (s *Site) names(ctx context.Context) ([]string, error) {
-	programs, err := s.programs(ctx)
+	programs, err := s.programs.get(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -55,6 +55,9 @@ func NewPrograms(files fs.FS, log *slog.Logger) *Programs {
 			if err != nil {
 				p.err = fmt.Errorf("this binary was built without the game and the inspector, and cannot compile them: %w; "+
 					`run "make install" in a checkout of Dandyscope to get one that carries them`, err)
+				if ctx.Err() == nil {
+					log.Error(p.err.Error())
+				}
 			}
 			p.files = os.DirFS(dir)
 		}()
@@ -62,8 +65,8 @@ func NewPrograms(files fs.FS, log *slog.Logger) *Programs {
 	return p
 }
 
-// Get returns the folder of programs, waiting for the compiler if need be.
-func (p *Programs) Get(ctx context.Context) (fs.FS, error) {
+// get returns the folder of programs, waiting for the compiler if need be.
+func (p *Programs) get(ctx context.Context) (fs.FS, error) {
 	p.start()
 	select {
 	case <-p.done:

@@ -50,6 +50,9 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 
+	if path.Ext(name) == ".html" {
+		s.programs.start() // any compiling overlaps the reading of the page
+	}
 	h := w.Header()
 	h.Set("Content-Type", a.mediaType)
 	h.Set("Content-Security-Policy", policy(name)+"; frame-ancestors 'self'")

@@ -57,14 +57,14 @@ var minifier = sync.OnceValue(func() *minify.M {
 // A Site is a folder of pages. It prepares each file when first asked for it.
 type Site struct {
 	files    fs.FS
-	programs func(context.Context) (fs.FS, error)
+	programs *Programs
 
 	mu     sync.Mutex
 	assets map[string]*asset
 }
 
 // New returns the site in files. programs supplies the folder built/.
-func New(files fs.FS, programs func(context.Context) (fs.FS, error)) *Site {
+func New(files fs.FS, programs *Programs) *Site {
 	return &Site{files: files, programs: programs, assets: map[string]*asset{}}
 }
 
@@ -91,7 +91,7 @@ func (s *Site) find(ctx context.Context, name string) (*asset, error) {
 	files, file := s.files, name
 	if program, ok := strings.CutPrefix(name, "built/"); ok {
 		var err error
-		if files, err = s.programs(ctx); err != nil {
+		if files, err = s.programs.get(ctx); err != nil {
 			return nil, &programsError{err}
 		}
 		file = program

@@ -5,6 +5,8 @@ package store
 import (
 	"database/sql"
 	"net/http"
+	"net/url"
+	"strings"
 
 	"github.com/dandyscope/dandyscope/server/internal/refusal"
 )
@@ -14,17 +16,18 @@ const MaxNotes = 200
 
 // A Room is a view that people share.
 type Room struct {
-	ID      string `json:"id"`
-	View    string `json:"view"` // the inspector's URL fragment
-	Seq     int64  `json:"-"`    // how many times the view has changed
-	Notes   int    `json:"notes"`
-	Created Time   `json:"created"`
+	ID      string   `json:"id"`
+	View    string   `json:"view"`  // the inspector's URL fragment
+	Seq     int64    `json:"-"`     // how many times the view has changed
+	Names   []string `json:"names"` // of the view's sides; only Rooms fills it
+	Notes   int      `json:"notes"`
+	Created Time     `json:"created"`
 }
 
 // A Note is text pinned to a frame.
 type Note struct {
-	ID      string `json:"id"` // chosen by its writer, so that sending it twice is harmless
-	Frame   int64  `json:"frame"`
+	ID      string `json:"id"`           // chosen by its writer, so that sending it twice is harmless
+	Frame   int64  `json:"frame,string"` // JavaScript would round a large number
 	Author  string `json:"author"`
 	Text    string `json:"text"`
 	Created Time   `json:"created"`
@@ -52,7 +55,14 @@ func (s *Store) Room(id string) (r Room, err error) {
 
 // Rooms lists the newest rooms.
 func (s *Store) Rooms(limit int) ([]Room, error) {
-	return list(s.db, roomFields, selectRooms+`ORDER BY rowid DESC LIMIT ?`, limit)
+	rooms, err := list(s.db, roomFields, selectRooms+`ORDER BY rowid DESC LIMIT ?`, limit)
+	for i := 0; err == nil && i < len(rooms); i++ {
+		view, _ := url.ParseQuery(rooms[i].View) // whatever part of it makes sense
+		rooms[i].Names, err = list(s.db, func(name *string) []any { return []any{name} }, `
+			SELECT name FROM (SELECT name, id FROM traces WHERE id IN (?1, ?2) UNION ALL SELECT name, id FROM streams WHERE id IN (?1, ?2))
+			ORDER BY id != ?1`, strings.TrimPrefix(view.Get("a"), "live:"), strings.TrimPrefix(view.Get("b"), "live:"))
+	}
+	return rooms, err
 }
 
 // SaveViews stores the views of rooms in one commit. An older view never replaces a newer.

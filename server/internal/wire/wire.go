@@ -43,6 +43,7 @@ type Message struct {
 	ID     string `json:"id,omitempty"`
 	Name   string `json:"name,omitempty"`
 	Size   int64  `json:"size"`
+	State  string `json:"state,omitempty"`
 	Trace  string `json:"trace,omitempty"`
 	Error  string `json:"error,omitempty"`
 	Status int    `json:"status,omitempty"`
@@ -84,6 +85,9 @@ func Refused(resp *http.Response) error {
 	e := &refusal.Error{Status: resp.StatusCode}
 	if json.NewDecoder(io.LimitReader(resp.Body, 64<<10)).Decode(e) != nil || e.Message == "" {
 		e.Message = "it answered " + resp.Status + ", and may not be a Dandyscope server"
+		if moved := resp.Header.Get("Location"); moved != "" {
+			e.Message = "it redirects to " + moved
+		}
 	}
 	return e
 }
