@@ -34,12 +34,12 @@ func TestAFolderOfVersionOneStillServes(t *testing.T) {
 			t.Errorf("%+v, want %+v", traces[i], want)
 		}
 	}
-	h.dial("ws/streams/V1STREAM", object{}).untilHolding(hashLog(2, 20))
-	member := h.dial("ws/rooms/V1ROOM", object{})
+	h.dial("ws/streams/607dcb72acb6b1ffe77ca3909030a6ae", object{}).untilHolding(hashLog(2, 20))
+	member := h.dial("ws/rooms/d4f3aecb9b9361f38ad62afba544f699", object{})
 	if got := fmt.Sprint(member.until("notes").Notes, member.until("view").View); got != "[{n1 109 Guest two kills}]frame=109" {
 		t.Errorf("room: %s", got)
 	}
-	if got := h.get("api/reports/V1REPORT").body; string(got) != `{"runs":7}` {
+	if got := h.get("api/reports/1362b54e4b0e75d312c1a3eef0b7c02c").body; string(got) != `{"runs":7}` {
 		t.Errorf("report: %s", got)
 	}
 }
