@@ -69,7 +69,7 @@ func (c *Client) URL() string { return c.base.String() }
 
 // Push hosts a trace or a log and returns its id once it is durable. reading
 // may hold the options that a log needs, as a link names them: "pattern",
-// "key", "marker" and "rollback".
+// "key", "frame-key", "marker" and "rollback".
 func (c *Client) Push(ctx context.Context, name string, file io.ReaderAt, size int64, reading url.Values) (id string, err error) {
 	hash := sha256.New()
 	if _, err := io.Copy(hash, io.NewSectionReader(file, 0, size)); err != nil {

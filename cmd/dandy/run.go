@@ -26,6 +26,8 @@ type runCommand struct {
 	PNG     string `name:"png" placeholder:"F" help:"Write the last frame as a picture."`
 	Stats   bool   `help:"Print frame time, utilisation, DMA traffic, critical path and the slowest menu handlers."`
 	JSON    bool   `name:"json" help:"Print the summary as JSON."`
+	Stream  string `placeholder:"URL" help:"Send the trace to a server as it is made."`
+	tokenFlag
 	recipeFlags
 }
 
@@ -45,6 +47,7 @@ type runSummary struct {
 	Hash    string    `json:"hash"`
 	Recipe  []string  `json:"recipe"`
 	Stats   *runStats `json:"stats,omitempty"`
+	Link    string    `json:"link,omitempty"` // to the hosted trace, with --stream
 }
 
 func (c *runCommand) Run(con *console) error {
@@ -70,10 +73,11 @@ func (c *runCommand) Run(con *console) error {
 	defer s.Close()
 
 	var meter statsMeter
-	if err := c.playAndSave(con, s, &meter); err != nil {
+	link, err := c.streaming(con, r, func(live io.Writer) error { return c.playAndSave(con, s, &meter, live) })
+	if err != nil {
 		return err
 	}
-	summary := runSummary{s.Frame(), s.Outcome(), fmt.Sprintf("%016x", s.Hash()), r.Flags(), nil}
+	summary := runSummary{s.Frame(), s.Outcome(), fmt.Sprintf("%016x", s.Hash()), r.Flags(), nil, link}
 	if c.Stats {
 		summary.Stats = meter.stats(r, s.Lanes(), handlers.Slowest())
 	}
@@ -85,6 +89,9 @@ func (c *runCommand) Run(con *console) error {
 		return report.printJSON(summary)
 	}
 	_, err = fmt.Fprintf(report.stdout, "frames %d, outcome %s, hash %s\n%s", summary.Frames, summary.Outcome, summary.Hash, summary.Stats.text())
+	if err == nil && link != "" {
+		_, err = fmt.Fprintln(report.stdout, link)
+	}
 	return err
 }
 
@@ -126,8 +133,8 @@ func (c *runCommand) checkOutputs(r game.Recipe) (piped bool, err error) {
 	return owners["-"] != "", nil
 }
 
-func (c *runCommand) playAndSave(con *console, s *game.Session, meter *statsMeter) error {
-	closeTrace, err := c.startTrace(con, s)
+func (c *runCommand) playAndSave(con *console, s *game.Session, meter *statsMeter, live io.Writer) error {
+	closeTrace, err := c.startTrace(con, s, live)
 	if err != nil {
 		return err
 	}
@@ -157,14 +164,20 @@ func (c *runCommand) playAndSave(con *console, s *game.Session, meter *statsMete
 }
 
 // startTrace writes in place, so that a run that is cut short leaves a trace
-// that is readable as far as it got.
-func (c *runCommand) startTrace(con *console, s *game.Session) (end func() error, err error) {
+// that is readable as far as it got. live, unless nil, gets the same bytes.
+func (c *runCommand) startTrace(con *console, s *game.Session, live io.Writer) (end func() error, err error) {
 	stop := func() error { return s.Record(nil, false) }
+	record := func(w io.Writer) error {
+		if live != nil {
+			w = io.MultiWriter(w, live)
+		}
+		return s.Record(w, !c.NoSpans)
+	}
 	switch c.Output {
 	case "":
-		return stop, nil
+		return stop, s.Record(live, !c.NoSpans)
 	case "-":
-		return stop, s.Record(con.stdout, !c.NoSpans)
+		return stop, record(con.stdout)
 	}
 	f, err := os.Create(c.Output)
 	if err != nil {
@@ -176,7 +189,7 @@ func (c *runCommand) startTrace(con *console, s *game.Session) (end func() error
 			return errStop
 		}
 		return errClose
-	}, s.Record(f, !c.NoSpans)
+	}, record(f)
 }
 
 func (c *runCommand) play(con *console, s *game.Session, meter *statsMeter, log io.Writer) error {

@@ -37,7 +37,7 @@ type Options struct {
 	// fails. Zero means a minute.
 	Patience time.Duration
 	// Reading holds the options that a log needs to be read, as a link names
-	// them: "pattern", "key", "marker" and "rollback".
+	// them: "pattern", "key", "frame-key", "marker" and "rollback".
 	Reading url.Values
 }
 

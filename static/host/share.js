@@ -10,7 +10,7 @@ import { isOnServer, tails } from "./sources.js";
 /** @import {Host} from "./api.js" */
 
 /** The keys of a view without which the server could not read a log. */
-const READING_KEYS = ["pattern", "key", "marker", "rollback"];
+const READING_KEYS = ["pattern", "key", "frame-key", "marker", "rollback"];
 
 /** @typedef {{side: Side, name: string, source: string, file: Blob | null}} Part A side, with its file unless the server has it. */
 

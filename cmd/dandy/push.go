@@ -1,0 +1,252 @@
+//go:build !js
+
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/dandyscope/dandyscope/game"
+	"github.com/dandyscope/dandyscope/inspector"
+	"github.com/dandyscope/dandyscope/server"
+)
+
+var _ = register[pushCommand]("push", "Upload traces or logs, and print the link to their first divergence.")
+
+type tokenFlag struct {
+	Token string `placeholder:"T" env:"DANDY_TOKEN" help:"The server's token, if it has one."`
+}
+
+type serverFlags struct {
+	Server string `placeholder:"URL" env:"DANDY_SERVER" default:"http://127.0.0.1:8080" help:"The server's address (default: that of a plain dandy serve)."`
+	tokenFlag
+}
+
+// pairFlags name one or two files and say how to read and compare them.
+type pairFlags struct {
+	A string `arg:"" help:"A trace or log; - is standard input. A .pad capture alone is run on both engines."`
+	B string `arg:"" optional:"" help:"Another, to compare it with."`
+	compareFlags
+	Offset int64 `group:"Comparing" placeholder:"N" help:"Add this to B's frame numbers."`
+	readFlags
+}
+
+type pushCommand struct {
+	serverFlags
+	pairFlags
+}
+
+func (*pushCommand) Help() string {
+	return `Exits 0 once the files are stored, whatever the verdict.
+
+Examples:
+  dandy push golden.jsonl run.jsonl --server https://tools.example.com/dandy
+  dandy diff a.csv b.csv || dandy push a.csv b.csv`
+}
+
+func (c *pushCommand) Run(con *console) error {
+	client, err := server.NewClient(c.Server, c.Token)
+	if err != nil {
+		return err
+	}
+	link, err := c.push(con, client)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(con.stdout, link)
+	return err
+}
+
+// A side is a file to upload. It is read more than once, so it is on disk.
+type side struct {
+	name string
+	*io.SectionReader
+}
+
+// push uploads nothing unless both files can be read, and returns the link.
+func (f *pairFlags) push(con *console, client *server.Client) (string, error) {
+	options := f.compareOptions()
+	options.Offset, options.Quick = f.Offset, true
+	if err := options.Check(); err != nil {
+		return "", err
+	}
+	var files spool
+	defer files.close()
+	sides, err := f.sides(con, &files)
+	if err != nil {
+		return "", err
+	}
+	view, err := f.view(con, sides, options)
+	if err != nil {
+		return "", err
+	}
+	var keys []string
+	for i, s := range sides {
+		id, err := client.Push(con.ctx, s.name, s, s.Size(), f.linkKeys())
+		if err != nil {
+			return "", err
+		}
+		keys = append(keys, "ab"[i:i+1]+"="+id)
+	}
+	return client.URL() + "inspect#" + strings.Join(append(keys, view...), "&"), nil
+}
+
+func (f *pairFlags) sides(con *console, files *spool) (sides []side, err error) {
+	switch {
+	case f.A == "-" && f.B == "-":
+		return nil, errors.New("only one file can be standard input")
+	case f.B == "" && strings.EqualFold(filepath.Ext(f.A), ".pad"):
+		return replayOnBoth(con, f.A, files)
+	}
+	for i, path := range []string{f.A, f.B} {
+		if i == 1 && path == "" {
+			break
+		}
+		content, err := files.open(con, path)
+		if err != nil {
+			return nil, err
+		}
+		name := filepath.Base(path)
+		if path == "-" {
+			name = "standard input"
+		} else if filepath.Base(f.A) == filepath.Base(f.B) {
+			name = filepath.Base(filepath.Dir(path)) + "/" + name
+		}
+		sides = append(sides, side{name, content})
+	}
+	return sides, nil
+}
+
+func replayOnBoth(con *console, path string, files *spool) (sides []side, err error) {
+	r, err := game.ParseFlags([]string{"--input", path}, con.readCapture)
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range []game.Recipe{r.Reference(), r} {
+		content, err := files.write(func(w io.Writer) error {
+			_, err := game.Run(con.ctx, r, game.Options{Trace: w})
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		sides = append(sides, side{filepath.Base(path) + " on " + r.Engine, content})
+	}
+	return sides, nil
+}
+
+// view reads the sides, and returns the parts of the link that follow their ids.
+func (f *pairFlags) view(con *console, sides []side, options inspector.CompareOptions) (parts []string, err error) {
+	var files []*inspector.File
+	for _, s := range sides {
+		if len(sides) == 1 {
+			_, _, err = inspector.Check(con.ctx, s.name, s, f.openOptions())
+		} else {
+			var file *inspector.File
+			file, err = inspector.Open(con.ctx, s.name, s, f.openOptions())
+			files = append(files, file)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(files) == 2 {
+		report, err := inspector.Compare(con.ctx, files[0], files[1], options)
+		if err != nil {
+			return nil, err
+		}
+		for _, warning := range report.Warnings {
+			con.warnf("%s", warning)
+		}
+		if report.Verdict == inspector.NothingCompared {
+			con.warnf("%s", report.Summary)
+		}
+		if report.First != nil {
+			parts = append(parts, "frame="+strconv.FormatInt(report.First.Frame, 10))
+		}
+	}
+
+	keys := f.linkKeys()
+	addKeys(keys, "ignore", strings.Join(f.Ignore, " "), "only", strings.Join(f.Only, " "), "tolerance", f.Tolerance, "range", f.Range)
+	if f.Offset != 0 {
+		keys.Set("offset", strconv.FormatInt(f.Offset, 10))
+	}
+	if len(keys) > 0 {
+		parts = append(parts, keys.Encode())
+	}
+	return parts, nil
+}
+
+// linkKeys spells the flags as a link does.
+func (f readFlags) linkKeys() url.Values {
+	keys := url.Values{}
+	addKeys(keys, "key", f.Key, "frame-key", f.FrameKey, "pattern", f.Pattern, "marker", f.FrameMarker)
+	if f.Rollback {
+		keys.Set("rollback", "1")
+	}
+	return keys
+}
+
+// addKeys takes names and values in turn, and leaves out empty values.
+func addKeys(keys url.Values, pairs ...string) {
+	for i := 0; i < len(pairs); i += 2 {
+		if pairs[i+1] != "" {
+			keys.Set(pairs[i], pairs[i+1])
+		}
+	}
+}
+
+// A spool holds files open for rereading, with temporary ones for what is no regular file.
+type spool struct {
+	files     []*os.File
+	temporary []string
+}
+
+func (s *spool) open(con *console, path string) (*io.SectionReader, error) {
+	from := con.stdin
+	if path != "-" {
+		f, err := os.Open(path)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w", path, cmp.Or(errors.Unwrap(err), err))
+		}
+		s.files = append(s.files, f)
+		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+			return io.NewSectionReader(f, 0, info.Size()), nil
+		}
+		from = f
+	}
+	return s.write(func(w io.Writer) error {
+		_, err := io.Copy(w, from)
+		return err
+	})
+}
+
+func (s *spool) write(fill func(io.Writer) error) (*io.SectionReader, error) {
+	f, err := os.CreateTemp("", "dandy-")
+	if err != nil {
+		return nil, err
+	}
+	s.files, s.temporary = append(s.files, f), append(s.temporary, f.Name())
+	if err := writeBuffered(f, fill); err != nil {
+		return nil, err
+	}
+	size, err := f.Seek(0, io.SeekCurrent)
+	return io.NewSectionReader(f, 0, size), err
+}
+
+// close has nothing to report: the files were only read, or are no longer wanted.
+func (s *spool) close() {
+	for _, f := range s.files {
+		_ = f.Close()
+	}
+	for _, name := range s.temporary {
+		_ = os.Remove(name)
+	}
+}
