@@ -13,6 +13,7 @@ import (
 
 	"github.com/dandyscope/dandyscope/cmd/dandy/internal/driftreport"
 	"github.com/dandyscope/dandyscope/game"
+	"github.com/dandyscope/dandyscope/inspector"
 )
 
 var _ = register[driftCommand]("drift", "Measure a game clock, or judge the clock in a log.")
@@ -26,10 +27,17 @@ const (
 )
 
 type driftCommand struct {
+	File string `arg:"" optional:"" help:"A trace or log whose clock is to be judged. - is standard input."`
+
 	Clock  []string `group:"A clock" placeholder:"float32" help:"ticks, float32, float32-spu, float32-reset, kahan, float64, millis or timestamp. Several, or all, are compared."`
 	Start  *seconds `group:"A clock" placeholder:"S" xor:"from" help:"Time one span, from this reading of the clock."`
 	Uptime *seconds `group:"A clock" placeholder:"D" xor:"from" help:"Time one span, after this much true time."`
 	Span   *seconds `group:"A clock" placeholder:"120" help:"Length of what is timed, in seconds."`
+
+	Field string `group:"A log" placeholder:"time" help:"The field that holds the clock: a frame's own, or object.field."`
+	Real  string `group:"A log" placeholder:"FIELD" help:"Compare with this logged real time, and not with the frame count."`
+	Unit  string `group:"A log" placeholder:"s" help:"The clock's unit: s, ms, us, ns or ticks (default: found from its steps)."`
+	readFlags
 
 	Hz   *float64 `placeholder:"60" help:"Ticks in a second. For a log the default is found from its steps."`
 	SVG  string   `name:"svg" placeholder:"FILE" help:"Write a plot."`
@@ -67,7 +75,50 @@ func (c *driftCommand) Run(con *console) error {
 	if c.SVG == "-" && c.JSON {
 		return errors.New("--svg - and --json both want standard output")
 	}
-	return c.measure(con)
+	switch {
+	case c.File == "" && (c.Field+c.Real+c.Unit != "" || c.readFlags != readFlags{}):
+		return errors.New("these flags are for a log: name its file")
+	case c.File == "":
+		return c.measure(con)
+	case c.Clock != nil || cmp.Or(c.Start, c.Uptime, c.Span) != nil:
+		return errors.New("--clock, --start, --uptime and --span measure a clock of the game's, and do not go with a file")
+	default:
+		return c.judge(con)
+	}
+}
+
+func (c *driftCommand) judge(con *console) error {
+	o := inspector.ClockOptions{Field: cmp.Or(c.Field, "time"), Real: c.Real, Unit: c.Unit}
+	if c.Hz != nil {
+		if o.Hz = *c.Hz; o.Hz == 0 {
+			return errors.New("--hz must be above zero")
+		}
+	}
+	f, err := con.openFile(c.openOptions(), c.File)
+	if err != nil {
+		return err
+	}
+	t, err := f.Trace(con.ctx)
+	if err != nil {
+		return err
+	}
+	for _, warning := range f.Warnings() {
+		con.warnf("%s", warning)
+	}
+	r, err := inspector.JudgeClock(con.ctx, t, o)
+	if err != nil {
+		return fmt.Errorf("%s: %w", f.Name(), err)
+	}
+	for _, warning := range r.Warnings {
+		con.warnf("%s", warning)
+	}
+	err = c.report(con, r,
+		func(w io.Writer) error { return driftreport.Log(w, o.Field, r) },
+		func(w io.Writer) error { return driftreport.PlotLog(w, o.Field, r) })
+	if err == nil && r.Drifts() {
+		return errFound
+	}
+	return err
 }
 
 func (c *driftCommand) measure(con *console) error {

@@ -101,6 +101,12 @@ func Judge(readings []Reading, o Options) (*Report, error) {
 	r.Curve = s.curve()
 	trend := s.trend()
 	r.Rate, r.Jitter = trend.rate, trend.jitter
+	if m != nil && s.real == nil {
+		// Every step is accounted for, and what is left is the printing's.
+		if r.Jitter = 0; m.mark == markNone || m.mark == markStored {
+			r.Rate = 0
+		}
+	}
 
 	var drifts bool
 	if m != nil && m.mark != markNone && m.mark != markStored {

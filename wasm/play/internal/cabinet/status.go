@@ -1,0 +1,91 @@
+package cabinet
+
+import (
+	"fmt"
+	"time"
+)
+
+// Status is what the page shows of a run. static/play/machine.js describes its fields.
+type Status struct {
+	State  string    `json:"state"`
+	Detail string    `json:"detail"`
+	Frame  int       `json:"frame"`
+	Hash   string    `json:"hash"`
+	Source string    `json:"source"`
+	Length int       `json:"length"`
+	Load   []float64 `json:"load"`
+	FPS    float64   `json:"fps"`
+	StepMS float64   `json:"stepMs"`
+	DrawMS float64   `json:"drawMs"`
+	Width  int       `json:"width"`
+	Height int       `json:"height"`
+	Music  string    `json:"music"`
+	Volume float64   `json:"volume"`
+}
+
+// Status returns the run's status, which holds until the next call of a method.
+func (c *Cabinet) Status() Status {
+	audio := c.session.Audio()
+	s := Status{
+		State: c.state, Detail: c.detail, Source: c.source,
+		Frame: c.session.Frame(), Hash: fmt.Sprintf("%016x", c.session.Hash()),
+		Load: c.meters.load, FPS: c.meters.fps, StepMS: c.meters.stepMS, DrawMS: c.meters.drawMS,
+		Width: c.plan.task.Width, Height: c.plan.task.Height,
+		Music: audio.Music, Volume: audio.MusicVolume,
+	}
+	if c.source == file {
+		s.Length = len(c.plan.task.Capture.Frames)
+	}
+	return s
+}
+
+// A Handover is a run so far, in the forms that other tools take.
+type Handover struct {
+	File            []byte // the capture, as a .pad
+	Reference, Task string // the recipes of the two engines as text, without their input
+	Flags           string // what "dandy run" needs beside the capture to repeat the run
+}
+
+// Handover returns the run so far.
+func (c *Cabinet) Handover() Handover {
+	own, _ := c.plan.recipes()
+	return Handover{
+		File:      c.session.Capture().Encode(),
+		Reference: withoutInput(c.plan.task.Reference()).Text(),
+		Task:      withoutInput(c.plan.task).Text(),
+		Flags:     shellWords(withoutInput(own).Flags()),
+	}
+}
+
+// meters keep figures steady enough to read.
+type meters struct {
+	load                []float64
+	fps, stepMS, drawMS float64
+
+	since    time.Time // when the count of pictures began
+	pictures int
+}
+
+// weight is the newest frame's share of an average, which so reaches back a fifth of a second.
+const weight = 1.0 / 12
+
+func blend(average *float64, sample float64) { *average += weight * (sample - *average) }
+
+func (m *meters) stepped(took time.Duration) { blend(&m.stepMS, took.Seconds()*1e3) }
+
+func (m *meters) drawn(now time.Time, took time.Duration, load []float64) {
+	blend(&m.drawMS, took.Seconds()*1e3)
+	if len(m.load) != len(load) {
+		m.load = append([]float64(nil), load...)
+	}
+	for lane, share := range load {
+		blend(&m.load[lane], share)
+	}
+	m.pictures++
+	if elapsed := now.Sub(m.since); elapsed >= time.Second {
+		if !m.since.IsZero() {
+			m.fps = float64(m.pictures) / elapsed.Seconds()
+		}
+		m.since, m.pictures = now, 0
+	}
+}
