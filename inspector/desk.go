@@ -1,0 +1,177 @@
+package inspector
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/desk"
+	"github.com/dandyscope/dandyscope/inspector/internal/diff"
+	"github.com/dandyscope/dandyscope/inspector/trace"
+)
+
+// A DeskGame shows the traces that a game recorded in that game's own way.
+type DeskGame = desk.Game
+
+// A Desk is the Go half of the inspector page: it holds one run or two and answers the page's
+// questions. What the questions are is a matter between a Desk and the page of the same release.
+// It is not safe for concurrent use.
+type Desk struct {
+	game     DeskGame
+	progress func(doing string, fraction float64)
+
+	reading  OpenOptions
+	options  CompareOptions
+	files    []desk.File
+	received [2][]byte // all of a growing log, which must be read anew each time
+	desk     *desk.Desk
+}
+
+// NewDesk returns a desk with nothing open. The game may be nil. Progress hears of long
+// questions, with a fraction that is negative where it is not known.
+func NewDesk(game DeskGame, progress func(doing string, fraction float64)) *Desk {
+	return &Desk{game: game, progress: progress}
+}
+
+// Ask answers a question, whose parameters are JSON and which may bring files that the desk
+// keeps. The answer is a value to send as JSON, and arrays that hold until the next question.
+func (d *Desk) Ask(ctx context.Context, question string, params []byte, files [][]byte) (answer any, arrays [][]byte, err error) {
+	switch {
+	case question == "open" && d.desk == nil, question == "grow" && d.desk != nil:
+		if err := d.receive(ctx, params, files); err != nil {
+			return nil, nil, err
+		}
+		question = "summary"
+	case d.desk == nil:
+		return nil, nil, errors.New("nothing is open")
+	}
+	a, err := d.desk.Ask(question, params)
+	return a.Value, a.Arrays, err
+}
+
+// Work does a few milliseconds of background work, and reports whether there was any to do.
+func (d *Desk) Work() bool { return d.desk != nil && d.desk.Work() }
+
+// Files returns what is open, and the options under which it is compared.
+func (d *Desk) Files() ([]*File, CompareOptions) {
+	var files []*File
+	for _, f := range d.files {
+		files = append(files, FromTrace(f.Name, f.Trace))
+	}
+	return files, d.options
+}
+
+// Explain returns the answer that shows a cause of the open runs' divergence on the page.
+func (d *Desk) Explain(c *Cause) (answer any, err error) { return d.desk.Explain(c) }
+
+// receive opens files, or adds bytes to those that are open.
+func (d *Desk) receive(ctx context.Context, params []byte, contents [][]byte) error {
+	var q struct {
+		Sides []struct {
+			Name    string
+			Growing bool
+		}
+		Options map[string]string
+	}
+	if err := json.Unmarshal(params, &q); err != nil {
+		return err
+	}
+	if d.desk == nil {
+		d.files = make([]desk.File, len(q.Sides))
+		if err := d.setOptions(q.Options); err != nil {
+			return err
+		}
+	}
+	if len(q.Sides) != len(contents) || len(q.Sides) != len(d.files) || len(q.Sides) > len(d.received) {
+		return errors.New("the inspector shows one file or two")
+	}
+	for i, side := range q.Sides {
+		d.files[i].Name, d.files[i].Growing = side.Name, side.Growing
+		if err := d.read(ctx, i, contents[i]); err != nil {
+			return err
+		}
+		contents[i] = nil // a log's text is not needed again, and may be most of the memory
+	}
+	if d.desk != nil {
+		return d.desk.Grow(ctx, d.files)
+	}
+	if len(d.files) > 1 {
+		d.progress("Comparing", -1)
+	}
+	opened, err := desk.New(ctx, d.files, d.options, d.game)
+	if err == nil {
+		d.desk = opened
+	}
+	return err
+}
+
+func (d *Desk) setOptions(typed map[string]string) (err error) {
+	d.reading = OpenOptions{
+		Key: typed["key"], FrameKey: typed["framekey"], Pattern: typed["pattern"],
+		FrameMarker: typed["marker"], Rollback: typed["rollback"] != "",
+	}
+	d.options = CompareOptions{
+		Ignore: strings.FieldsFunc(typed["ignore"], isComma), Only: strings.FieldsFunc(typed["only"], isComma),
+		Tolerance: strings.TrimSpace(typed["tolerance"]), Range: strings.TrimSpace(typed["range"]),
+	}
+	for _, globs := range [...][]string{d.options.Ignore, d.options.Only} {
+		for i := range globs {
+			globs[i] = strings.TrimSpace(globs[i])
+		}
+	}
+	if offset := strings.TrimSpace(typed["offset"]); offset != "" {
+		if d.options.Offset, err = strconv.ParseInt(offset, 10, 64); err != nil {
+			return fmt.Errorf("--offset %q: give a whole number of frames, as in 1 or -30", offset)
+		}
+	}
+	return d.options.Check()
+}
+
+// Names hold spaces often, and commas hardly ever.
+func isComma(r rune) bool { return r == ',' }
+
+// read takes a side's first bytes, or its next.
+func (d *Desk) read(ctx context.Context, side int, content []byte) (err error) {
+	f := &d.files[side]
+	switch {
+	case f.Format == "trace":
+		_, err = f.Trace.Write(content)
+	case f.Trace != nil && len(content) == 0:
+		return nil
+	case f.Trace != nil || !trace.Detect(content):
+		return d.readLog(ctx, side, content)
+	case f.Growing:
+		f.Trace = new(trace.Trace)
+		_, err = f.Trace.Write(content)
+	default:
+		f.Trace, err = trace.Open(content)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", diff.Printable(f.Name), err)
+	}
+	if f.Format, f.Warnings = "trace", nil; !f.Growing {
+		f.Warnings = FromTrace(f.Name, f.Trace).Warnings()
+	}
+	return nil
+}
+
+func (d *Desk) readLog(ctx context.Context, side int, content []byte) error {
+	f := &d.files[side]
+	if f.Growing || f.Trace != nil {
+		d.received[side] = append(d.received[side], content...)
+		content = d.received[side]
+	}
+	options, size := d.reading, float64(len(content))
+	options.Progress = func(read int64) { d.progress("Reading "+f.Name, float64(read)/size) }
+	file, err := Open(ctx, f.Name, bytes.NewReader(content), options)
+	if err != nil {
+		return err
+	}
+	f.Format, f.Warnings = file.Format(), file.Warnings()
+	f.Trace, err = file.Trace(ctx)
+	return err
+}

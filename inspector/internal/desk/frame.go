@@ -1,0 +1,297 @@
+package desk
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/diff"
+	"github.com/dandyscope/dandyscope/inspector/internal/field"
+	"github.com/dandyscope/dandyscope/inspector/trace"
+)
+
+const (
+	// maxObjects is as many as a view can show and a step can carry. Those that differ, the selected
+	// one and those that match the filter are listed first.
+	maxObjects = 2000
+	// A trail reaches this many frames back, in steps of trailStep; the selected object's goes further.
+	trailFrames, selectedTrailFrames, trailStep = 24, 120, 3
+	// maxTrails keeps playback smooth in a crowd.
+	maxTrails = 150
+)
+
+type frameQuestion struct {
+	At             int
+	Object, Filter string
+	Trails         bool
+	Width          int  // of the pictures; 0 for none
+	Ghosts         bool // B's picture is to lie over A's
+}
+
+type frameAnswer struct {
+	At        int           `json:"at"`
+	Sides     [2]*frameSide `json:"sides"`
+	Objects   []listed      `json:"objects"`
+	Total     int           `json:"total"`
+	Differing int           `json:"differing"`
+	Own       change        `json:"own"`
+	Selected  change        `json:"selected"`
+	Fields    []fieldRow    `json:"fields"`
+	Trails    []trail       `json:"trails"`
+}
+
+type frameSide struct {
+	Input    string `json:"input"`
+	Draws    string `json:"draws"`
+	Time     string `json:"time"`
+	TrueTime string `json:"trueTime"`
+	Clock    string `json:"clock"`
+}
+
+// A place is an object's x, y, w and h.
+type place [4]float64
+
+type listed struct {
+	Name   string `json:"name"`
+	Change change `json:"change"`
+	A      *place `json:"a,omitempty"`
+	B      *place `json:"b,omitempty"`
+}
+
+type fieldRow struct {
+	Name     string     `json:"name"`
+	Change   change     `json:"change"`
+	Values   [2]*string `json:"values"`
+	Bits     *[2]string `json:"bits,omitempty"`
+	Distance string     `json:"distance,omitempty"`
+}
+
+type trail struct {
+	Side   int       `json:"side"`
+	Object string    `json:"object"`
+	Points []float64 `json:"points"` // places, one after another
+}
+
+// frames gives both sides' frames at a place, from chunks that stay decoded.
+func (d *Desk) frames(at int) (frames [2]*trace.Frame, err error) {
+	for i, s := range d.sides {
+		if s != nil && s.index[at] >= 0 {
+			if frames[i], err = s.Trace.Frame(int(s.index[at])); err != nil {
+				return frames, s.blame(err)
+			}
+		}
+	}
+	return frames, nil
+}
+
+// answerFrame gives what the views and the Object tab show.
+func (d *Desk) answerFrame(q frameQuestion) (Answer, error) {
+	if err := d.visit(q.At); err != nil {
+		return Answer{}, err
+	}
+	frames, err := d.frames(q.At)
+	if err != nil {
+		return Answer{}, err
+	}
+	if err := d.view.load(q.At); err != nil {
+		return Answer{}, err
+	}
+	a := frameAnswer{At: q.At, Objects: []listed{}, Own: same, Selected: absent, Fields: []fieldRow{}, Trails: []trail{}}
+	var objects []judged
+	for _, row := range d.view.rows {
+		if row.Kind == diff.Event {
+			continue
+		}
+		change := d.view.change(row)
+		if row.Kind == diff.Own {
+			a.Own = change
+		} else if objects = append(objects, judged{row, change}); change.counts() {
+			a.Differing++
+		}
+		if objectOf(row) == q.Object && a.Selected == absent {
+			a.Selected, a.Fields = change, fieldRows(d.view.cells(row))
+		}
+	}
+	a.Total = len(objects)
+	for _, o := range mostWanted(objects, q) {
+		records := d.view.records(o.Row)
+		a.Objects = append(a.Objects, listed{objectOf(o.Row), o.change, placeOf(records[0]), placeOf(records[1])})
+	}
+	var pictures [][]byte
+	for side, f := range frames {
+		if f != nil {
+			own := func(name string) string { return f.Own.Get(name).String() }
+			a.Sides[side] = &frameSide{d.inputText(f), own("draws"), own("time"), own("true_time"), own("clock")}
+		}
+		if q.Width > 0 && d.game != nil && d.sides[side] != nil {
+			picture, err := d.game.Draw(side, f, q.Width, q.Ghosts && side == 1 && frames[0] != nil)
+			if err != nil {
+				return Answer{}, err
+			}
+			pictures = append(pictures, picture)
+		}
+		if q.Trails && f != nil {
+			if a.Trails, err = d.trails(a.Trails, side, q, f); err != nil {
+				return Answer{}, err
+			}
+		}
+	}
+	return Answer{Value: a, Arrays: pictures}, nil
+}
+
+type judged struct {
+	diff.Row
+	change change
+}
+
+func mostWanted(objects []judged, q frameQuestion) []judged {
+	if len(objects) <= maxObjects {
+		return objects
+	}
+	filter := strings.ToLower(q.Filter)
+	var ranks [4][]judged
+	for _, p := range objects {
+		rank := 3
+		switch {
+		case objectOf(p.Row) == q.Object:
+			rank = 0
+		case filter != "" && strings.Contains(strings.ToLower(objectOf(p.Row)), filter):
+			rank = 1
+		case p.change.counts():
+			rank = 2
+		}
+		if len(ranks[rank]) < maxObjects {
+			ranks[rank] = append(ranks[rank], p)
+		}
+	}
+	return slices.Concat(ranks[:]...)[:maxObjects]
+}
+
+// placePart says which of x, y, w and h a field holds, under the names that engines give them.
+func placePart(name string) (int, bool) {
+	switch strings.ToLower(name) {
+	case "x", "pos.x", "pos_x", "posx", "pos.0", "position.x", "position_x", "position.0":
+		return 0, true
+	case "y", "pos.y", "pos_y", "posy", "pos.1", "position.y", "position_y", "position.1":
+		return 1, true
+	case "w", "width":
+		return 2, true
+	case "h", "height":
+		return 3, true
+	default:
+		return 0, false
+	}
+}
+
+// placeOf is nil for a record without a finite x and y.
+func placeOf(r *trace.Record) *place {
+	if r == nil {
+		return nil
+	}
+	var p place
+	var found [4]bool
+	for i, f := range r.Fields() {
+		if part, ok := placePart(f.Name); ok && !found[part] {
+			// Far beyond any world, and small enough that sums and products of places stay finite.
+			if v, number := r.Value(i).Number(); number && math.Abs(v) < 1e30 {
+				p[part], found[part] = v, true
+			}
+		}
+		if found == [4]bool{true, true, true, true} {
+			break
+		}
+	}
+	if !found[0] || !found[1] {
+		return nil
+	}
+	p[2], p[3] = math.Abs(p[2]), math.Abs(p[3])
+	return &p
+}
+
+func fieldRows(cells []cell) []fieldRow {
+	rows := make([]fieldRow, len(cells))
+	for i, c := range cells {
+		rows[i] = fieldRow{Name: c.name, Change: c.change}
+		var bits [2]string
+		for side, v := range c.values {
+			if v.Kind != trace.Absent {
+				rows[i].Values[side] = new(valueText(c.name, v))
+			}
+			switch v.Kind {
+			case trace.Float32:
+				bits[side] = fmt.Sprintf("0x%08x", v.Bits)
+			case trace.Float64:
+				bits[side] = fmt.Sprintf("0x%016x", v.Bits)
+			}
+		}
+		if bits != [2]string{} {
+			rows[i].Bits = &bits
+			rows[i].Distance = distanceText(c.values)
+		}
+	}
+	return rows
+}
+
+// inputText is the input held in a frame: the game's words for it, or the fields that are not zero.
+func (d *Desk) inputText(f *trace.Frame) string {
+	if d.game != nil {
+		return d.game.Input(f)
+	}
+	var held []string
+	recorded := false
+	for i, declared := range f.Own.Fields() {
+		if !field.IsInput(declared.Name) {
+			continue
+		}
+		recorded = true
+		_, name, _ := strings.Cut(declared.Name, ".")
+		switch v := f.Own.Value(i); {
+		case v.Bits == 0 && v.Text == "":
+		case v.Kind == trace.Bool && name != "":
+			held = append(held, name)
+		default:
+			held = append(held, strings.TrimSpace(name+" "+v.String()))
+		}
+	}
+	if recorded && held == nil {
+		return "none"
+	}
+	return strings.Join(held, ", ")
+}
+
+// trails appends where the objects of a frame have lately been.
+func (d *Desk) trails(trails []trail, side int, q frameQuestion, now *trace.Frame) ([]trail, error) {
+	s := d.sides[side]
+	index := map[string]int{}
+	for i := range now.Objects {
+		if name := now.Objects[i].Name; i < maxTrails || name == q.Object {
+			index[name], trails = len(trails), append(trails, trail{side, name, []float64{}})
+		}
+	}
+	extend := func(r *trace.Record) {
+		if t, ok := index[r.Name]; ok {
+			if p := placeOf(r); p != nil {
+				trails[t].Points = append(trails[t].Points, p[:]...)
+			}
+		}
+	}
+	position := int(s.index[q.At])
+	// After the frame itself, the steps fall on the same frames each time, so that a trail lies still.
+	for i := position; i >= max(position-selectedTrailFrames, 0); i -= 1 + (i+trailStep-1)%trailStep {
+		f, err := s.Trace.Frame(i)
+		if err != nil {
+			return nil, s.blame(err)
+		}
+		if i >= position-trailFrames {
+			for n := range f.Objects {
+				extend(&f.Objects[n])
+			}
+		} else if r := f.Object(q.Object); r != nil {
+			extend(r)
+		} else {
+			break
+		}
+	}
+	return trails, nil
+}

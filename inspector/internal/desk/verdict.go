@@ -1,0 +1,237 @@
+package desk
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/cause"
+	"github.com/dandyscope/dandyscope/inspector/internal/diff"
+	"github.com/dandyscope/dandyscope/inspector/trace"
+)
+
+const (
+	// followTurn is how long the rest of the comparison may keep a question waiting.
+	followTurn = 4 * time.Millisecond
+	// followAtOnce is how long it may delay the verdict, so that a short run gets its whole report at once.
+	followAtOnce = 100 * time.Millisecond
+)
+
+// A follower is the comparison that goes on past the first difference, to say whether it heals or
+// spreads. It runs as a coroutine, and gives way whenever it asks whether it has been cancelled.
+type follower struct {
+	context.Context
+	yield func(struct{}) bool
+	until time.Time
+	next  func() (struct{}, bool)
+	stop  func()
+
+	report *diff.Report
+	err    error
+}
+
+func (f *follower) Err() error {
+	if f.err == nil && time.Now().After(f.until) && !f.yield(struct{}{}) {
+		f.err = context.Canceled
+	}
+	return f.err
+}
+
+// judge finds the first difference, and sets the rest of the comparison going.
+func (d *Desk) judge(ctx context.Context) error {
+	if d.follower != nil {
+		d.follower.stop()
+		d.follower = nil
+	}
+	if d.sides[1] == nil {
+		return nil
+	}
+	compare := func(ctx context.Context, quick bool) (*diff.Report, error) {
+		options := d.options
+		options.Quick = quick
+		a, b := d.runs(false)
+		pair, err := diff.NewPair(a, b, options)
+		if err != nil {
+			return nil, err
+		}
+		return pair.Compare(ctx)
+	}
+	var err error
+	if d.report, err = compare(ctx, true); err != nil || d.report.First == nil || d.growing() {
+		return err
+	}
+	f := &follower{Context: context.Background()}
+	f.next, f.stop = iter.Pull(func(yield func(struct{}) bool) {
+		f.yield = yield
+		f.report, f.err = compare(f, false)
+	})
+	d.follower = f
+	return d.follow(followAtOnce)
+}
+
+func (d *Desk) growing() bool {
+	return slices.ContainsFunc(d.sides[:], func(s *side) bool { return s != nil && s.Growing })
+}
+
+// follow gives the follower a turn.
+func (d *Desk) follow(turn time.Duration) error {
+	f := d.follower
+	f.until = time.Now().Add(turn)
+	if _, more := f.next(); more {
+		return nil
+	}
+	if d.follower = nil; f.err == nil {
+		d.report = f.report
+	}
+	return f.err
+}
+
+type summary struct {
+	Sides     [2]*sideSummary `json:"sides"`
+	Verdict   *verdict        `json:"verdict"`
+	Cause     *Explanation    `json:"cause"`
+	Game      bool            `json:"game"`
+	Positions bool            `json:"positions"`
+	Records   bool            `json:"records"`
+	Events    bool            `json:"events"`
+	Spans     bool            `json:"spans"`
+	Clock     bool            `json:"clock"`
+}
+
+type sideSummary struct {
+	Title    string   `json:"title"`
+	Holds    string   `json:"holds"`
+	Frames   int      `json:"frames"`
+	Facts    []fact   `json:"facts"`
+	Warnings []string `json:"warnings"`
+}
+
+type verdict struct {
+	Kind     diff.Verdict `json:"kind"`
+	Sentence string       `json:"sentence"`
+	More     []string     `json:"more"`
+	Partial  bool         `json:"partial"` // the rest of the run is still being compared
+	At       int          `json:"at"`      // of the first difference, or -1
+	Object   string       `json:"object"`
+	Field    string       `json:"field"`
+}
+
+// An Explanation is a cause as the Why panel shows it.
+type Explanation struct {
+	Class      string     `json:"class"`
+	Proof      string     `json:"proof"`
+	Summary    string     `json:"summary"`
+	Cure       string     `json:"cure"`
+	Experiment string     `json:"experiment"`
+	Tasks      []taskLink `json:"tasks"`
+	Bytes      []string   `json:"bytes"`
+}
+
+// answerSummary says what is open and which panes have something to show. Its array is the frames' numbers.
+func (d *Desk) answerSummary() (answer Answer, err error) {
+	s := summary{Game: d.game != nil, Positions: d.game != nil, Records: d.sides[1] != nil}
+	for i, side := range d.sides {
+		if side == nil {
+			continue
+		}
+		totals := side.Trace.Totals()
+		s.Sides[i] = side.summary()
+		s.Events, s.Spans = s.Events || totals.Events > 0, s.Spans || totals.Spans > 0
+		s.Records = s.Records || totals.Objects+totals.Events > 0 || totals.Spans == 0
+		if err := side.sample(&s); err != nil {
+			return Answer{}, err
+		}
+	}
+	if r := d.report; r != nil {
+		s.Verdict = &verdict{Kind: r.Verdict, Sentence: r.Summary, More: append([]string{}, r.Details...), Partial: d.follower != nil, At: -1}
+		if first := r.First; first != nil {
+			at, _ := slices.BinarySearch(d.numbers, first.Frame)
+			s.Verdict.At, s.Verdict.Object = min(at, len(d.numbers)-1), first.Object
+			if first.Event == "" {
+				s.Verdict.Field = first.Field
+			}
+		}
+		if s.Cause, err = d.Explain(r.Cause); err != nil {
+			return Answer{}, err
+		}
+	}
+	return Answer{Value: s, Arrays: [][]byte{bytesOf(d.numbers)}}, nil
+}
+
+// Explain finds a cause's tasks on the axis. It returns nil for nil.
+func (d *Desk) Explain(c *cause.Cause) (*Explanation, error) {
+	if c == nil {
+		return nil, nil
+	}
+	e := &Explanation{c.Class, c.Proof, c.Summary, c.Cure, c.Experiment, []taskLink{}, append([]string{}, c.Bytes...)}
+	side, number := 0, c.Frame
+	if c.Side == "b" {
+		side, number = 1, number+d.options.Offset
+	}
+	at, found := slices.BinarySearch(d.numbers, number)
+	if !found || len(c.Indexes) == 0 {
+		return e, nil
+	}
+	w, err := d.workAt(side, at)
+	for _, task := range c.Indexes {
+		if w != nil && int(task) < len(w.Tasks) {
+			e.Tasks = append(e.Tasks, d.link(w, task))
+		}
+	}
+	return e, err
+}
+
+// sampledFrames is how many frames, spread over a run, decide which panes it gets.
+const sampledFrames = 5
+
+func (s *side) sample(into *summary) error {
+	scanner, last := s.Trace.Scan(), s.Trace.Len()-1
+	for i := 0; i < sampledFrames && last >= 0; i++ {
+		f, err := scanner.Frame(i * last / (sampledFrames - 1))
+		if err != nil {
+			return s.blame(err)
+		}
+		_, clock := subject{Drift: true}.valueIn(&f.Own)
+		into.Clock, into.Records = into.Clock || clock, into.Records || len(f.Own.Bits) > 0
+		into.Positions = into.Positions || slices.ContainsFunc(f.Objects, func(r trace.Record) bool { return placeOf(&r) != nil })
+	}
+	return nil
+}
+
+var formatNames = map[string]string{
+	"trace": "Trace", "chrome": "Chrome Trace Event JSON", "jsonl": "JSON Lines", "log": "The paper’s text log",
+	"csv": "CSV or TSV", "hashes": "Hash lines", "pattern": "Text, read by a pattern",
+}
+
+func (s *side) summary() *sideSummary {
+	t := s.Trace
+	totals, header := t.Totals(), t.Header()
+	frames := counted(int64(t.Len()), "frame")
+	holds := []string{frames}
+	if numbers := t.Numbers(); len(numbers) > 1 {
+		frames += ", " + strconv.FormatInt(numbers[0], 10) + " to " + strconv.FormatInt(numbers[len(numbers)-1], 10)
+	}
+	facts := []fact{
+		{"Format", formatNames[s.Format]}, {"Title", header.Title}, {"Recipe", strings.Join(header.Recipe, " ")},
+		{"Length", frames}, {"Outcome", t.Outcome()},
+	}
+	for _, total := range []struct {
+		n             int64
+		heading, noun string
+	}{{totals.Objects, "Object records", "object record"}, {totals.Events, "Events", "event"}, {totals.Spans, "Spans and marks", "span"}} {
+		if total.n > 0 {
+			facts, holds = append(facts, fact{total.heading, grouped(total.n)}), append(holds, counted(total.n, total.noun))
+		}
+	}
+	if totals.Spans > 0 {
+		facts = append(facts, fact{"Lanes", grouped(int64(len(t.Lanes())))})
+	}
+	for i := range facts {
+		facts[i][1] = shortened(facts[i][1])
+	}
+	facts = slices.DeleteFunc(facts, func(f fact) bool { return f[1] == "" })
+	return &sideSummary{s.Name, strings.Join(holds, ", "), t.Len(), facts, append([]string{}, s.Warnings...)}
+}

@@ -1,0 +1,172 @@
+// The URL is the view: this turns one into the other, and keeps the browser's history.
+
+import { fragment } from "../link.js";
+import { change, frameNumber, placeOf, state, VIEW_DEFAULTS, watch, within } from "./state.js";
+
+/** @import {Summary} from "./answers" */
+/** @import {View} from "./plugin.js" */
+/** @import {State} from "./state.js" */
+
+/** The keys that say how files are read and compared. */
+export const OPTION_KEYS = [
+  "ignore",
+  "only",
+  "tolerance",
+  "offset",
+  "range",
+  "key",
+  "framekey",
+  "pattern",
+  "marker",
+  "rollback",
+];
+const PLUGIN_KEYS = ["room", "token"];
+const TEXT_KEYS = /** @type {(keyof typeof VIEW_DEFAULTS)[]} */ (Object.keys(VIEW_DEFAULTS));
+
+/** @type {Record<string, RegExp>} */
+const FORMS = {
+  frame: /^-?\d{1,19}$/,
+  zoom: /^\d+(\.\d+)?(e-\d+)?:\d+(\.\d+)?(e-\d+)?$/,
+  task: /^[ab]:/,
+  mode: /^(beside|overlay)$/,
+  pane: /^(timeline|log)$/,
+  show: /^(events|all|differences|object)$/,
+};
+
+/**
+ * What is open, as a link names it.
+ * @typedef {{a: string | null, b: string | null, pad: string | null, options: Record<string, string>}} Sources
+ */
+
+/** @type {Sources} */
+export let sources = { a: null, b: null, pad: null, options: {} };
+/** @type {Record<string, string>} */
+export const pluginParams = {};
+
+/** @param {string} hash */
+export function parse(hash) {
+  const keys = Object.fromEntries(new URLSearchParams(hash.replace(/^#/, "")));
+  return {
+    keys,
+    sources: { a: keys.a || null, b: keys.b || null, pad: keys.pad || null, options: pick(keys, OPTION_KEYS) },
+    plugins: pick(keys, PLUGIN_KEYS),
+  };
+}
+
+/** @param {Record<string, string>} from @param {string[]} keys */
+export function pick(from, keys) {
+  return Object.fromEntries(keys.filter((key) => from[key]).map((key) => [key, String(from[key])]));
+}
+
+/** The keys of a view whose values make no sense. @param {View} view */
+export function nonsense(view) {
+  return Object.keys(FORMS).filter((key) => view[key] && !FORMS[key].test(view[key]));
+}
+
+/**
+ * The state that a view stands for. One that names no frame stands at the verdict.
+ * @param {View} view
+ * @param {Summary} summary
+ * @param {BigInt64Array} numbers
+ * @returns {Partial<State>}
+ */
+export function viewState(view, summary, numbers) {
+  const bad = nonsense(view);
+  const given = pick(
+    view,
+    ["frame", "zoom", ...TEXT_KEYS].filter((key) => !bad.includes(key)),
+  );
+  const { frame, zoom, ...texts } = given;
+  const first = summary.verdict && summary.verdict.at >= 0 ? summary.verdict : null;
+  const at = frame ? placeOf(BigInt(frame), numbers) : (first?.at ?? 0);
+  const selection = first && at === first.at && !texts.object && !(frame && "object" in view) ? first : null;
+  const [from, to] = zoom?.split(":").map(Number) ?? [];
+  return {
+    ...VIEW_DEFAULTS,
+    ...(selection && { object: selection.object, field: selection.field }),
+    ...texts,
+    at,
+    zoom: to > from ? within(from, to, numbers.length) : null,
+  };
+}
+
+/** @returns {View} */
+export function currentView() {
+  if (!state.summary) return {};
+  /** @type {View} */
+  const view = { frame: frameNumber(state.at) };
+  for (const key of TEXT_KEYS) if (state[key] !== VIEW_DEFAULTS[key]) view[key] = state[key];
+  // At the verdict a link without an object would select the verdict's.
+  if (state.at === state.summary.verdict?.at) view.object = state.object;
+  if (state.zoom) {
+    const digits = Math.max(0, 4 - Math.floor(Math.log10(state.zoom[1] - state.zoom[0])));
+    view.zoom = state.zoom.map((place) => Number(place.toFixed(digits))).join(":");
+  }
+  return { ...view, ...sources.options };
+}
+
+/** The address of the present view. @param {Partial<Sources>} [instead] */
+export function link(instead) {
+  const { a, b, pad } = { ...sources, ...instead };
+  const hash = fragment({ a, b, ...currentView(), ...pluginParams, pad });
+  return location.href.split("#")[0] + (hash === "#" ? "" : hash);
+}
+
+/** Browsers refuse more than about three changes of address a second. */
+const WRITE_MS = 350;
+let [timer, written] = [0, ""];
+
+/** @param {"push" | "replace"} how */
+export function write(how = "replace") {
+  clearTimeout(timer);
+  timer = 0;
+  const address = link();
+  if (address !== location.href) history[how === "push" ? "pushState" : "replaceState"](null, "", address);
+  written = address;
+}
+
+/** Stops the view from being written while a new address is being read. */
+let held = false;
+
+/** @param {boolean} hold */
+export function holdAddress(hold) {
+  held = hold;
+  clearTimeout(timer);
+  timer = 0;
+}
+
+/** @param {Sources} opened */
+export function setSources(opened) {
+  sources = opened;
+}
+
+/** Replaces the view, within what is open. @param {View} view */
+export function showView(view) {
+  if (state.summary) change(viewState(view, state.summary, state.numbers), "outside");
+}
+
+/** @type {(keyof State)[]} */
+export const VIEW_KEYS = ["at", "zoom", ...TEXT_KEYS];
+
+export function keepAddress() {
+  let before = "";
+  const writeSoon = () => {
+    timer = window.setTimeout(() => {
+      timer = 0;
+      // Back may have been pressed meanwhile, and its event not have come yet.
+      if (location.href !== written || link() === written) return;
+      write();
+      writeSoon();
+    }, WRITE_MS);
+  };
+  watch([...VIEW_KEYS, "desk"], (origin) => {
+    if (!held && origin === "jump") {
+      if (timer && before) history.replaceState(null, "", before);
+      write("push");
+    } else if (!held && !timer) {
+      write();
+      writeSoon();
+    }
+    before = link();
+  });
+}

@@ -1,0 +1,190 @@
+// What the worker answers. The Go side of each type is in inspector/internal/desk or wasm/inspect.
+// A frame is addressed by its place ("at") on the axis that both sides share. Frame numbers and
+// values are text, so that no digit is lost.
+
+export type Pair<T> = [T, T];
+export type Change = "same" | "differs" | "only-a" | "only-b" | "ignored";
+
+export interface Summary {
+  sides: Pair<SideSummary | null>;
+  verdict: Verdict | null;
+  cause: Cause | null;
+  game: boolean;
+  positions: boolean;
+  records: boolean;
+  events: boolean;
+  spans: boolean;
+  clock: boolean;
+}
+
+export interface SideSummary {
+  title: string;
+  /** What it holds, in a few words. */
+  holds: string;
+  frames: number;
+  facts: Pair<string>[];
+  warnings: string[];
+}
+
+/** What runs a side again: a recipe, and its capture in URL-safe base 64 if it has one. */
+export interface Linked {
+  recipe: string;
+  pad: string;
+}
+
+export interface Verdict {
+  kind: string;
+  sentence: string;
+  more: string[];
+  /** The rest of the run is still being compared. */
+  partial: boolean;
+  at: number;
+  object: string;
+  field: string;
+}
+
+export interface Frame {
+  at: number;
+  sides: Pair<FrameSide | null>;
+  objects: Listed[];
+  total: number;
+  differing: number;
+  own: Change;
+  selected: Change | "absent";
+  fields: Field[];
+  trails: { side: 0 | 1; object: string; points: number[] }[];
+}
+
+export interface FrameSide {
+  input: string;
+  draws: string;
+  time: string;
+  trueTime: string;
+  clock: string;
+}
+
+/** x, y, w and h. */
+export type Place = [number, number, number, number];
+
+export interface Listed {
+  name: string;
+  change: Change;
+  a?: Place;
+  b?: Place;
+}
+
+export interface Field {
+  name: string;
+  change: Change;
+  values: Pair<string | null>;
+  bits?: Pair<string>;
+  distance?: string;
+}
+
+/** With it come, per column: the most records that differ (-1 unknown), and each side's cost. */
+export interface Survey {
+  done: number;
+  stages: { at: number; name: string }[];
+}
+
+/** With it come, per column, the least and the greatest value of A and of B. */
+export interface History {
+  from: number;
+  to: number;
+  columns: number;
+  done: number;
+}
+
+export interface Log {
+  total: number;
+  top: number;
+  done: number;
+  rows: LogRow[];
+}
+
+export interface LogRow {
+  at: number;
+  ordinal: number;
+  object: string;
+  change: Change;
+  cells: Pair<LogCell | null>;
+}
+
+export interface LogCell {
+  title: string;
+  fields: { name: string; value: string; changed?: boolean }[];
+}
+
+/** With it come the boxes; see lanes.js. */
+export interface Lanes {
+  sides: Pair<Lane[]>;
+  labels: string[];
+  rough: boolean;
+  /** What the width of the middle frame stands for, in cycles or in seconds. */
+  slot: number;
+  cycles: boolean;
+  arrows: Pair<Anchor>[];
+  selection: Pair<number> | null;
+}
+
+export interface Lane {
+  name: string;
+  bodies: number;
+  asides: number;
+  busy: number;
+}
+
+export interface Anchor {
+  side: 0 | 1;
+  lane: number;
+  depth: number;
+  place: number;
+}
+
+export interface TaskLink {
+  key: string;
+  label: string;
+  object: string;
+  colour: number;
+  note: string;
+  at: number;
+}
+
+export interface Span {
+  task: TaskLink | null;
+  text: string;
+}
+
+export interface Work {
+  sides: Pair<{ facts: Pair<string>[]; critical: TaskLink[]; counters: Pair<string>[] } | null>;
+  task: Task | null;
+}
+
+export interface Task {
+  link: TaskLink;
+  side: 0 | 1;
+  facts: Pair<string>[];
+  store: number;
+  twin: TaskLink | null;
+  before: TaskLink[];
+  after: TaskLink[];
+  accesses: { op: string; bytes: number; names: { text: string; marked?: boolean }[] }[];
+  hazards: string[];
+  spans: Pair<string>[];
+}
+
+export interface Cause {
+  class: string;
+  proof: string;
+  summary: string;
+  cure: string;
+  experiment: string;
+  tasks: TaskLink[];
+  bytes: string[];
+}
+
+export interface Shrunk {
+  facts: Pair<string>[];
+  sides: Pair<Linked>;
+  test: string;
+}

@@ -1,0 +1,95 @@
+// The page's side of a worker. Each opened pair has a worker of its own, so that cancelling is
+// ending one, a failed load leaves the last untouched, and closing gives all its memory back.
+
+/** @type {Promise<WebAssembly.Module> | undefined} */
+let compiled;
+
+const decoder = new TextDecoder();
+
+async function compile() {
+  const response = await fetch(new URL("../built/inspect.wasm", import.meta.url));
+  if (response.status === 503) throw new Error(await response.text());
+  if (!response.ok) throw new Error(`The inspector’s program could not be loaded (status ${response.status}).`);
+  // Some plain file hosts do not know the type, and streaming insists on it.
+  if (response.headers.get("Content-Type") === "application/wasm") return WebAssembly.compileStreaming(response);
+  return WebAssembly.compile(await response.arrayBuffer());
+}
+
+/** What a question is rejected with once its worker has been closed on purpose. */
+export class Closed extends Error {}
+
+export class Desk {
+  /** Hears of a long question's progress; the fraction is negative where unknown. @type {(text: string, fraction: number) => void} */
+  onProgress = () => {};
+  /** Hears that background work has advanced. */
+  onLearnt = () => {};
+
+  #worker = new Worker(new URL("worker.js", import.meta.url));
+  /** @type {Map<number, {resolve: (answer: any) => void, reject: (error: Error) => void}>} */
+  #waiting = new Map();
+  #asked = 0;
+  /** @type {Error | null} */
+  #ended = null;
+
+  /** @type {Desk | null} */
+  static #spare = null;
+
+  /** Starts a worker now, so that the next `take` need not wait for one. */
+  static warm() {
+    Desk.#spare ??= new Desk();
+  }
+
+  static take() {
+    const spare = Desk.#spare;
+    Desk.#spare = null;
+    return spare && !spare.#ended ? spare : new Desk();
+  }
+
+  constructor() {
+    this.#worker.onmessage = ({ data }) => this.#receive(data);
+    this.#worker.onerror = (event) => {
+      event.preventDefault();
+      this.close(new Error("The inspector’s worker could not start. Reload the page to try again."));
+    };
+    compiled ??= compile();
+    compiled.then(
+      (program) => this.#worker.postMessage({ program }),
+      (error) => {
+        compiled = undefined;
+        this.close(error);
+      },
+    );
+  }
+
+  /** @param {any} message */
+  #receive(message) {
+    if (message.fatal) return this.close(new Error(message.fatal));
+    if (message.learnt) return this.onLearnt();
+    if (message.progress) return this.onProgress(message.progress, message.fraction);
+    const waiting = this.#waiting.get(message.id);
+    this.#waiting.delete(message.id);
+    if (message.error) waiting?.reject(new Error(message.error));
+    else waiting?.resolve([JSON.parse(decoder.decode(message.data[0])), ...message.data.slice(1)]);
+  }
+
+  /**
+   * @param {string} question
+   * @param {object} [params]
+   * @param {Blob[]} [files]
+   * @returns {Promise<[any, ...ArrayBuffer[]]>} The answer, then its arrays.
+   */
+  ask(question, params = {}, files = []) {
+    if (this.#ended) return Promise.reject(this.#ended);
+    const id = ++this.#asked;
+    this.#worker.postMessage({ id, question, params: JSON.stringify(params), files });
+    return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+  }
+
+  /** @param {Error} [reason] */
+  close(reason = new Closed()) {
+    this.#ended ??= reason;
+    this.#worker.terminate();
+    for (const { reject } of this.#waiting.values()) reject(reason);
+    this.#waiting.clear();
+  }
+}

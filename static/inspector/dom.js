@@ -1,0 +1,92 @@
+// Building and finding elements. Text only ever enters as text nodes, so no name can become markup.
+
+/**
+ * @template {Element} [T=HTMLElement]
+ * @param {string} selector
+ * @param {new () => T} [type]
+ * @returns {T}
+ */
+export function find(selector, type) {
+  const found = document.querySelector(selector);
+  if (!found || (type && !(found instanceof type))) throw new Error(`the page has no ${selector}`);
+  return /** @type {T} */ (found);
+}
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {string} className
+ * @param {Child[]} children
+ */
+export function make(tag, className = "", ...children) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  fill(element, ...children);
+  return element;
+}
+
+/**
+ * Replaces an element's children, and keeps the focus on the one of them with the same `data-key`.
+ * @param {Element} element
+ * @param {Child[]} children
+ */
+export function fill(element, ...children) {
+  const focused = document.activeElement;
+  const key = focused instanceof HTMLElement && element.contains(focused) ? focused.dataset.key : undefined;
+  element.replaceChildren(.../** @type {(Node | string)[]} */ (children.filter(Boolean)));
+  if (key === undefined) return;
+  const heir = element.querySelector(`[data-key="${CSS.escape(key)}"]`) ?? element.closest("[tabindex]");
+  if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
+}
+
+/**
+ * @param {string} className
+ * @param {Child} label
+ * @param {() => void} action
+ */
+export function button(className, label, action) {
+  const made = make("button", className, label);
+  made.type = "button";
+  made.dataset.key = made.textContent ?? "";
+  made.addEventListener("click", action);
+  return made;
+}
+
+/** @param {string} selector @param {() => void} action */
+export function onClick(selector, action) {
+  find(selector).addEventListener("click", () => action());
+}
+
+/** Leaves an element alone if it already says so, which spares a layout. @param {Element} element @param {string} text */
+export function say(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** @param {number} side */
+export function letter(side) {
+  return make("b", side ? "letter b" : "letter a", side ? "B" : "A");
+}
+
+/** @param {string[]} cells A heading, then values. */
+export function factRow([name, ...values]) {
+  const head = make("th", "", name);
+  head.scope = "row";
+  return make("tr", "", head, ...values.map((value) => make("td", "", value)));
+}
+
+/** @param {string[][]} rows */
+export function facts(rows) {
+  return make("table", "facts", make("tbody", "", ...rows.map(factRow)));
+}
+
+/** @param {number} value @param {number} low @param {number} high */
+export function clamp(value, low, high) {
+  return Math.max(low, Math.min(high, value));
+}
+
+/** @param {number} n @param {string} noun */
+export function counted(n, noun) {
+  return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+}

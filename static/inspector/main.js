@@ -1,0 +1,110 @@
+// Starts the inspector. Go parses, compares and re-runs in a worker; these modules draw and handle events.
+
+import {
+  currentView,
+  keepAddress,
+  link,
+  OPTION_KEYS,
+  pick,
+  pluginParams,
+  showView,
+  sources,
+  VIEW_KEYS,
+  write,
+} from "./address.js";
+import { asker } from "./ask.js";
+import { installClock } from "./clock.js";
+import { Desk } from "./desk.js";
+import { find } from "./dom.js";
+import { acceptFiles, followAddress, isOpen, tryOpen } from "./files.js";
+import { installKeys } from "./keys.js";
+import { addPanel, installLayout } from "./layout.js";
+import { installLog } from "./log.js";
+import { notify } from "./notices.js";
+import { installObjects } from "./objects.js";
+import { append, held, rename, resolvers } from "./opening.js";
+import { installSaving } from "./save.js";
+import { installScrubber, setMarks } from "./scrubber.js";
+import { change, state, watch } from "./state.js";
+import { installTask } from "./task.js";
+import { installTimeline } from "./timeline.js";
+import { installTransport } from "./transport.js";
+import { installViews } from "./views.js";
+import { installWhy } from "./why.js";
+
+/** @import {Inspector, OpenSide} from "./plugin.js" */
+
+/** Fetches the current frame for the views, the Object tab and the Clock tab. */
+const fetchFrame = asker(
+  "frame",
+  () => {
+    const { at, object, filter, trails, pictureWidth } = state;
+    return state.numbers.length > 0
+      ? { at, object, filter, trails: Boolean(trails), width: pictureWidth, ghosts: state.mode === "overlay" }
+      : null;
+  },
+  (frame, data, { width }) => {
+    const pictures = data.map((pixels) => new ImageData(new Uint8ClampedArray(pixels), width));
+    change({ frame, pictures }, "outside");
+  },
+);
+
+/** @param {0 | 1} side @returns {OpenSide | null} */
+function openSide(side) {
+  const file = held[side];
+  return file && { name: file.name, source: file.source, frames: state.summary?.sides[side]?.frames ?? 0 };
+}
+
+/** @type {(() => void)[]} */
+const sideListeners = [];
+
+/** @type {Inspector} */
+const inspector = {
+  view: currentView,
+  setView(view) {
+    const wanted = { ...sources, options: pick(view, OPTION_KEYS) };
+    if (isOpen(wanted)) showView(view);
+    else if (state.summary) void tryOpen(wanted, view, "replace");
+  },
+  onView: (listener) => watch(VIEW_KEYS, (origin) => origin !== "outside" && listener(currentView())),
+  sides: () => [openSide(0), openSide(1)],
+  onSides: (listener) => sideListeners.push(listener),
+  bytes: async (side) => new Uint8Array(await new Blob(held[side]?.parts).arrayBuffer()),
+  addResolver: (resolver) => resolvers.push(resolver),
+  open: (a, b, view = {}) => tryOpen({ a, b, pad: sources.pad, options: pick(view, OPTION_KEYS) }, view),
+  rename,
+  append,
+  param: (key) => pluginParams[key] ?? new URLSearchParams(state.summary ? "" : location.hash.slice(1)).get(key),
+  setParam(key, value) {
+    if (value === null) delete pluginParams[key];
+    else pluginParams[key] = value;
+    write();
+  },
+  link: () => link(),
+  toolbar: find("#plugin-tools"),
+  addPanel,
+  setMarks,
+  notify,
+};
+
+Desk.warm();
+// The layout goes first, since the other panes ask only for what it shows.
+installLayout();
+watch(["summary", "at", "object", "filter", "trails", "pictureWidth", "mode"], fetchFrame);
+installTransport();
+installScrubber();
+installViews();
+installTimeline();
+installLog();
+installObjects();
+installTask();
+installClock();
+installWhy();
+installSaving();
+installKeys();
+acceptFiles();
+keepAddress();
+watch(["desk"], () => {
+  for (const listener of sideListeners) listener();
+});
+void followAddress();

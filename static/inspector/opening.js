@@ -1,0 +1,257 @@
+// Turns sources into an open pair: fetches or runs each side, and hands both to a fresh worker.
+
+import { fromBase64URL, RECIPE } from "../link.js";
+import { unshelve } from "../shelf.js";
+import { holdAddress, setSources, sources, viewState, write } from "./address.js";
+import { asker, settled } from "./ask.js";
+import { Closed, Desk } from "./desk.js";
+import { beginJob, cancelJob, dismiss, notify } from "./notices.js";
+import { change, frameNumber, lastPlace, placeOf, seek, state } from "./state.js";
+
+/** @import {Sources} from "./address.js" */
+/** @import {Summary} from "./answers" */
+/** @import {Job} from "./notices.js" */
+/** @import {Resolver, Side, View} from "./plugin.js" */
+
+/**
+ * A side's file. `parts` are all its bytes so far, and the worker has the first `sent` of them.
+ * @typedef {{source: string, pad: string | null, name: string, parts: Blob[], sent: number, growing: boolean}} Held
+ */
+
+/** @type {[Held | null, Held | null]} */
+export let held = [null, null];
+/** @type {Resolver[]} */
+export const resolvers = [];
+/** Bytes that came for a source before its first part did. @type {Map<string, {parts: Blob[], growing: boolean}>} */
+const early = new Map();
+/** The files of the opening under way. @type {Set<Held>} */
+const arriving = new Set();
+
+/** WebAssembly addresses 4 GB, and a file is held beside what is made of it. */
+const LARGEST_FILE = 1 << 30;
+
+/** A failure to read or compare files that other options might cure. */
+export class Unreadable extends Error {}
+
+/** Takes a worker for a job, which ends it if cancelled. @param {Job} job */
+export function deskFor(job) {
+  job.signal.throwIfAborted();
+  const desk = Desk.take();
+  desk.onProgress = job.report;
+  job.signal.addEventListener("abort", () => desk.close());
+  return desk;
+}
+
+/** @param {string} source */
+async function shelved(source) {
+  const file = await unshelve(source);
+  if (file) return file;
+  throw new Error("This link names a file that is not in this browser. Drop the file here, or ask for a shared link.");
+}
+
+/** @param {string} pad */
+async function captureOf(pad) {
+  if (pad.startsWith("local:")) return (await shelved(pad)).blob;
+  try {
+    return new Blob([fromBase64URL(pad)]);
+  } catch {
+    throw new Error("The input in this link is damaged. The link may have been cut short.");
+  }
+}
+
+/**
+ * @param {string} source
+ * @param {string | null} pad
+ * @param {Side} side
+ * @param {Job} job
+ * @returns {Promise<{name: string, blob: Blob, growing?: boolean}>}
+ */
+async function obtain(source, pad, side, job) {
+  if (source.startsWith("local:")) return shelved(source);
+  if (source.startsWith(RECIPE)) {
+    const capture = pad ? [await captureOf(pad)] : [];
+    const desk = deskFor(job);
+    try {
+      const [name, bytes] = await desk.ask("run", { recipe: source.slice(RECIPE.length) }, capture);
+      return { name, blob: new Blob([bytes]) };
+    } finally {
+      desk.close();
+    }
+  }
+  const progress = (/** @type {number} */ fraction) => job.report(`Fetching ${"AB"[side]}`, fraction);
+  for (const resolver of resolvers) {
+    const content = await resolver(source, { side, signal: job.signal, progress });
+    if (content) return { ...content, blob: blobOf(content.bytes) };
+  }
+  throw new Error(`This link is damaged: “${source.slice(0, 80)}” is neither a recipe nor a trace’s id.`);
+}
+
+/** @param {Uint8Array} bytes */
+function blobOf(bytes) {
+  return new Blob([/** @type {Uint8Array<ArrayBuffer>} */ (bytes)]);
+}
+
+/**
+ * @param {string | null} source
+ * @param {string | null} pad
+ * @param {Side} side
+ * @param {Job} job
+ * @returns {Promise<Held | null>}
+ */
+async function hold(source, pad, side, job) {
+  if (!source) return null;
+  const known = held.find((file) => file?.source === source && (file.pad === pad || !source.startsWith(RECIPE)));
+  if (known) {
+    const file = { ...known, parts: [...known.parts] };
+    arriving.add(file);
+    return file;
+  }
+  early.delete(source);
+  const { name, blob, growing = false } = await obtain(source, pad, side, job);
+  if (blob.size > LARGEST_FILE) {
+    throw new Error(`${name} is larger than 1 GB, which is more than a browser can hold. Use “dandy diff”.`);
+  }
+  const more = early.get(source);
+  const file = { source, pad, name, parts: [blob, ...(more?.parts ?? [])], sent: 0, growing: more?.growing ?? growing };
+  early.delete(source);
+  arriving.add(file);
+  return file;
+}
+
+let openings = 0;
+
+/**
+ * Opens sources. What was open stays until they are, and also if they fail or are cancelled.
+ * @param {Sources} wanted
+ * @param {View} view
+ * @param {"push" | "replace"} history
+ * @returns {Promise<boolean>} False if it was cancelled. A failure is thrown.
+ */
+export async function open(wanted, view, history) {
+  if (!wanted.a) wanted = { ...wanted, a: wanted.b, b: null };
+  if (![wanted.a, wanted.b].some((source) => source?.startsWith(RECIPE))) wanted = { ...wanted, pad: null };
+  if (!wanted.a) return close(wanted, history);
+
+  const opening = ++openings;
+  const job = beginJob("Opening");
+  holdAddress(true);
+  try {
+    const files = await Promise.all([hold(wanted.a, wanted.pad, 0, job), hold(wanted.b, wanted.pad, 1, job)]);
+    const desk = deskFor(job);
+    const present = files.filter((file) => file !== null);
+    for (const file of present) file.sent = file.parts.length;
+    const params = { sides: present.map(({ name, growing }) => ({ name, growing })), options: wanted.options };
+    const [summary, numbers] = await desk
+      .ask(
+        "open",
+        params,
+        present.map((file) => new Blob(file.parts)),
+      )
+      .catch((error) => {
+        throw error instanceof Closed ? error : new Unreadable(error.message);
+      });
+    job.end();
+    dismiss();
+    held = files;
+    adopt(desk, wanted, summary, new BigInt64Array(numbers), view);
+    write(history);
+    if (present.some((file) => file.sent < file.parts.length || file.growing)) grow();
+    // Not before the first frame is drawn, which a starting worker would slow.
+    void settled().then(Desk.warm);
+    return true;
+  } catch (error) {
+    const cancelled = job.signal.aborted;
+    if (opening === openings) {
+      cancelJob();
+      // With nothing open the address stays, so that it can be mended or reloaded.
+      if (state.summary) write();
+    }
+    if (cancelled) return false;
+    throw error;
+  } finally {
+    if (opening === openings) {
+      holdAddress(!state.summary);
+      arriving.clear();
+    }
+  }
+}
+
+/**
+ * @param {Desk} desk
+ * @param {Sources} opened
+ * @param {Summary} summary
+ * @param {BigInt64Array} numbers
+ * @param {View} view
+ */
+function adopt(desk, opened, summary, numbers, view) {
+  state.desk?.close();
+  desk.onProgress = () => {};
+  desk.onLearnt = () => change({ learnt: state.learnt + 1 }, "outside");
+  setSources(opened);
+  const shown = viewState(view, summary, numbers);
+  const tail = !view.frame && held.some((file) => file?.growing) && !(Number(summary.verdict?.at) >= 0);
+  if (tail) shown.at = Math.max(0, numbers.length - 1);
+  change({ desk, summary, numbers, frame: null, pictures: [], cause: null, playing: 0, ...shown }, "outside");
+  if (/^-?\d+$/.test(view.frame ?? "") && numbers.length > 0 && String(BigInt(view.frame)) !== frameNumber(state.at)) {
+    notify(`There is no frame ${view.frame} here. This is frame ${frameNumber(state.at)}.`, "warn");
+  }
+}
+
+/** @param {Sources} none @param {"push" | "replace"} history */
+function close(none, history) {
+  openings++;
+  cancelJob();
+  holdAddress(true);
+  state.desk?.close();
+  held = [null, null];
+  setSources(none);
+  change({ desk: null, summary: null, numbers: new BigInt64Array(0), frame: null, cause: null, playing: 0 }, "outside");
+  write(history);
+  return true;
+}
+
+/** Gives the open sides new sources without loading them again. @param {string | null} a @param {string | null} b */
+export function rename(a, b) {
+  [a, b].forEach((source, side) => {
+    const file = held[side];
+    if (file && source) file.source = source;
+  });
+  const [first, second] = held.map((file) => file?.source ?? null);
+  const recipes = [first, second].some((source) => source?.startsWith(RECIPE));
+  setSources({ ...sources, a: first, b: second, pad: recipes ? sources.pad : null });
+  write();
+}
+
+/** @param {string} source @param {Uint8Array} bytes @param {boolean} growing */
+export function append(source, bytes, growing = true) {
+  const files = new Set([...held, ...arriving].filter((file) => file?.source === source));
+  if (files.size === 0 && !early.has(source)) early.set(source, { parts: [], growing });
+  const part = blobOf(bytes);
+  for (const file of files.size ? files : [early.get(source)]) {
+    if (!file) continue;
+    file.parts.push(part);
+    file.growing = growing;
+  }
+  if (held.some((file) => file?.source === source)) grow();
+}
+
+const grow = asker(
+  "grow",
+  () => {
+    const present = held.filter((file) => file !== null);
+    const files = present.map((file) => new Blob(file.parts.slice(file.sent)));
+    for (const file of present) file.sent = file.parts.length;
+    return { sides: present.map(({ name, growing }) => ({ name, growing })), files };
+  },
+  (/** @type {Summary} */ summary, [data]) => {
+    const numbers = new BigInt64Array(data);
+    const following = state.at >= lastPlace();
+    const at = placeOf(state.numbers[state.at] ?? 0n, numbers);
+    const parted = !(Number(state.summary?.verdict?.at) >= 0) && summary.verdict;
+    change({ summary, numbers, at }, "outside");
+    if (parted && parted.at >= 0) {
+      notify(parted.sentence, "warn");
+      if (following) seek(parted.at, { object: parted.object, field: parted.field }, "outside");
+    } else if (following) seek(lastPlace(), {}, "outside");
+  },
+);

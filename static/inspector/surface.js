@@ -1,0 +1,162 @@
+// Canvases that are sharp at any pixel ratio and take their colours from the style sheet.
+
+const TOKENS = /** @type {const} */ ([
+  "panel",
+  "sunken",
+  "hover",
+  "line",
+  "line-strong",
+  "text",
+  "muted",
+  "select",
+  "select-wash",
+  "accent",
+  "accent-wash",
+  "warn",
+  "side-a",
+  "side-b",
+  "screen",
+  "sans",
+  "on-kind",
+]);
+/** The colour of work of no known kind, and then one for each of the worker's. */
+const KINDS = 13;
+
+function readInk() {
+  const style = getComputedStyle(document.documentElement);
+  const tokens = Object.fromEntries(TOKENS.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]));
+  const kinds = Array.from({ length: KINDS }, (_, i) => style.getPropertyValue(`--kind-${i}`).trim());
+  return { .../** @type {Record<(typeof TOKENS)[number], string>} */ (tokens), kinds };
+}
+
+export let ink = readInk();
+
+/** @type {Surface[]} */
+const surfaces = [];
+
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
+  ink = readInk();
+  for (const surface of surfaces) surface.paint();
+});
+
+// Moving to a screen of another density resizes nothing in CSS pixels.
+(function watchDensity() {
+  const changed = () => {
+    for (const surface of surfaces) surface.paint();
+    watchDensity();
+  };
+  matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", changed, { once: true });
+})();
+
+export class Surface {
+  /** In CSS pixels, as is all drawing; 0 while hidden. */
+  width = 0;
+  height = 0;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {(pen: CanvasRenderingContext2D) => void} draw
+   * @param {() => void} [resized]
+   */
+  constructor(canvas, draw, resized) {
+    this.canvas = canvas;
+    this.draw = draw;
+    this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+    surfaces.push(this);
+    new ResizeObserver(([{ contentRect }]) => {
+      [this.width, this.height] = [contentRect.width, contentRect.height];
+      resized?.();
+      this.paint();
+    }).observe(canvas);
+  }
+
+  paint() {
+    const { canvas, pen, width, height } = this;
+    if (width < 1 || height < 1) return;
+    const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
+    if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
+    pen.save();
+    pen.scale(across / width, down / height);
+    pen.fillStyle = ink.panel;
+    pen.fillRect(0, 0, width, height);
+    pen.font = font();
+    pen.textBaseline = "middle";
+    this.draw(pen);
+    pen.restore();
+  }
+
+  /** Where on the canvas a pointer is. @param {{clientX: number, clientY: number}} event */
+  point(event) {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    return { x: event.clientX - left, y: event.clientY - top };
+  }
+
+  /** Calls back on a press and all through the drag that follows. @param {(x: number, event: PointerEvent) => void} moved */
+  onDrag(moved) {
+    this.canvas.addEventListener("pointerdown", (event) => {
+      if (event.button !== 0) return;
+      this.canvas.setPointerCapture(event.pointerId);
+      moved(this.point(event).x, event);
+    });
+    this.canvas.addEventListener("pointermove", (event) => {
+      if (this.canvas.hasPointerCapture(event.pointerId)) moved(this.point(event).x, event);
+    });
+  }
+}
+
+export function font(weight = 400, size = 11) {
+  return `${weight} ${size}px ${ink.sans}`;
+}
+
+/** @type {Map<string, number>} */
+const widths = new Map();
+/** Measuring is dear and labels repeat, but a trace can hold millions of them. */
+const KEPT_WIDTHS = 4096;
+
+/** @param {CanvasRenderingContext2D} pen @param {string} text */
+export function textWidth(pen, text) {
+  const key = pen.font + text;
+  let width = widths.get(key);
+  if (width === undefined) {
+    if (widths.size > KEPT_WIDTHS) widths.clear();
+    width = pen.measureText(text).width;
+    widths.set(key, width);
+  }
+  return width;
+}
+
+/** Cuts text to a width. @param {CanvasRenderingContext2D} pen @param {string} text @param {number} room */
+export function fitted(pen, text, room) {
+  const width = textWidth(pen, text);
+  if (width <= room) return text;
+  const kept = Math.floor((text.length * (room - 12)) / width);
+  return kept < 2 ? "" : `${text.slice(0, kept)}…`;
+}
+
+/** The least of 1, 2, 5, 10… that is no smaller than a step. @param {number} least */
+export function roundStep(least) {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * ([1, 2, 5].find((times) => power * times >= least) ?? 10);
+}
+
+/** The letter of a side on its colour. @param {CanvasRenderingContext2D} pen @param {number} side @param {number} x @param {number} middle */
+export function drawLetter(pen, side, x, middle) {
+  pen.save();
+  pen.fillStyle = side ? ink["side-b"] : ink["side-a"];
+  pen.beginPath();
+  pen.roundRect(x, middle - 7, 14, 14, 3);
+  pen.fill();
+  pen.fillStyle = ink.panel;
+  pen.font = font(700, 10);
+  pen.textAlign = "center";
+  pen.fillText("AB"[side], x + 7, middle + 0.5);
+  pen.restore();
+}
+
+/** @param {number} seconds @param {number} [unitOf] The size that picks the unit. @param {number} [digits] */
+export function duration(seconds, unitOf = seconds, digits = 3) {
+  const size = Math.abs(unitOf);
+  const [scale, unit] =
+    size >= 1 || size === 0 ? [1, "s"] : size >= 1e-3 ? [1e3, "ms"] : size >= 1e-6 ? [1e6, "µs"] : [1e9, "ns"];
+  return `${Number((seconds * scale).toPrecision(digits)).toLocaleString("en", { maximumFractionDigits: 12 })} ${unit}`;
+}

@@ -1,0 +1,80 @@
+// Runs the Go program off the page's thread, and gives it idle time for its background work.
+// This is a classic worker, since wasm_exec.js is no module.
+
+/** @type {any} */
+const scope = self;
+
+/** A question that comes this soon after another is part of one gesture, which background work must not delay. */
+const QUIET_MS = 40;
+/** Even in a gesture without end, such as playback, background work gets a turn this often. */
+const STARVED_MS = 250;
+/** How often the page is told of what has been learnt. */
+const TELL_MS = 150;
+
+/** @type {(program: WebAssembly.Module) => void} */
+let supply;
+let queue = new Promise((resolve) => {
+  supply = resolve;
+})
+  .then(start)
+  .catch((error) => scope.postMessage({ fatal: `The inspector could not start: ${error.message}` }));
+
+/** @param {WebAssembly.Module} program */
+async function start(program) {
+  scope.importScripts("../built/wasm_exec.js");
+  const go = new scope.Go();
+  scope.dandyProgress = (/** @type {string} */ progress, /** @type {number} */ fraction) =>
+    scope.postMessage({ progress, fraction });
+  go.run(await WebAssembly.instantiate(program, go.importObject)).then(() =>
+    scope.postMessage({ fatal: "The inspector ran out of memory. For files this large, use “dandy diff”." }),
+  );
+}
+
+/** @param {{id: number, question: string, params: string, files: Blob[]}} message */
+async function answer({ id, question, params, files }) {
+  try {
+    const contents = await Promise.all(files.map(async (file) => new Uint8Array(await file.arrayBuffer())));
+    const reply = scope.dandyAsk(question, params, contents);
+    if (!reply) return; // the program has ended, and says so itself
+    const [error, ...arrays] = reply;
+    const data = arrays.map((/** @type {Uint8Array} */ bytes) => bytes.buffer);
+    scope.postMessage({ id, error, data }, data);
+  } catch (error) {
+    const unreadable = error instanceof DOMException;
+    scope.postMessage({
+      id,
+      error: unreadable ? "The file has changed or gone since it was chosen. Choose it again." : String(error),
+    });
+  }
+  askedAt = performance.now();
+  if (!working) {
+    [working, workedAt] = [true, askedAt];
+    setTimeout(work, QUIET_MS);
+  }
+}
+
+let [working, untold, askedAt, workedAt, toldAt] = [false, false, 0, 0, 0];
+// Unlike a timer, a message to oneself is not held back by 4 ms.
+const turn = new MessageChannel();
+turn.port1.onmessage = work;
+
+function work() {
+  const now = performance.now();
+  if (now - askedAt < QUIET_MS && now - workedAt < STARVED_MS) {
+    setTimeout(work, QUIET_MS - (now - askedAt));
+    return;
+  }
+  working = Boolean(scope.dandyWork?.());
+  workedAt = performance.now();
+  untold ||= working;
+  if (untold && (!working || workedAt - toldAt > TELL_MS)) {
+    [untold, toldAt] = [false, workedAt];
+    scope.postMessage({ learnt: true });
+  }
+  if (working) turn.port2.postMessage(null);
+}
+
+scope.onmessage = (/** @type {MessageEvent} */ { data }) => {
+  if (data.program) supply(data.program);
+  else queue = queue.then(() => answer(data));
+};

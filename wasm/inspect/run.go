@@ -1,0 +1,130 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/dandyscope/dandyscope/game"
+	"github.com/dandyscope/dandyscope/inspector"
+)
+
+// ask answers the questions that need the game, and passes the rest to the desk.
+func ask(ctx context.Context, desk *inspector.Desk, question string, params []byte, files [][]byte) (answer any, arrays [][]byte, err error) {
+	var q struct {
+		Recipe string
+		Side   int
+	}
+	switch question {
+	case "run", "trace":
+		if err := json.Unmarshal(params, &q); err != nil {
+			return nil, nil, err
+		}
+	}
+	var out bytes.Buffer
+	switch question {
+	case "run":
+		answer, err = run(ctx, q.Recipe, files, &out)
+	case "trace":
+		open, _ := desk.Files()
+		err = open[q.Side].Export(ctx, &out, "trace")
+	case "recipes":
+		answer = recipes(ctx, desk)
+	default:
+		return desk.Ask(ctx, question, params, files)
+	}
+	return answer, [][]byte{out.Bytes()}, err
+}
+
+// run records a recipe, with a capture as its input if one is given, and returns a name for the run.
+func run(ctx context.Context, text string, captures [][]byte, out *bytes.Buffer) (string, error) {
+	recipe, err := game.ParseRecipe(text)
+	if err != nil {
+		return "", fmt.Errorf("the recipe in this link cannot run: %w", err)
+	}
+	length := recipe.Frames
+	for _, file := range captures {
+		capture, err := game.ReadCapture(file)
+		if err != nil {
+			return "", err
+		}
+		if recipe = recipe.WithCapture(capture); length == 0 {
+			length = len(capture.Frames)
+		}
+	}
+	name := nameOf(recipe)
+	_, err = game.Run(ctx, recipe, game.Options{Trace: out, AfterFrame: func(s *game.Session) error {
+		if frame := s.Frame(); frame%progressFrames == 0 && length > 0 {
+			progress("Running the game", float64(frame)/float64(length))
+		} else if frame%(8*progressFrames) == 0 {
+			progress(fmt.Sprintf("Running the game: frame %d", frame), -1)
+		}
+		return nil
+	}})
+	return name, err
+}
+
+// progressFrames keeps the cost of reporting progress out of sight.
+const progressFrames = 64
+
+// nameOf is the engine, and the settings in which two runs side by side usually differ.
+func nameOf(r game.Recipe) string {
+	plain := game.DefaultRecipe()
+	parts := []string{map[string]string{"seq": "Super Dandy", "task": "Task Dandy", "threads": "Task Dandy on threads"}[r.Engine]}
+	note := func(differs bool, format string, value any) {
+		if differs {
+			parts = append(parts, fmt.Sprintf(format, value))
+		}
+	}
+	note(r.Fault != "", "%s", r.Fault)
+	note(r.Engine != "seq" && r.SPEs != plain.SPEs, "SPEs %d", r.SPEs)
+	note(r.Engine != "seq" && r.Schedule != plain.Schedule, "schedule %.24s", r.Schedule)
+	note(r.Clock != plain.Clock, "%s clock", r.Clock)
+	note(r.Uptime != 0, "on for %s", strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(r.Uptime.String()))
+	return strings.Join(parts, " · ")
+}
+
+// A linked run is a recipe as a link carries it: the capture apart, so that two can share one.
+type linked struct {
+	Recipe string `json:"recipe"`
+	Pad    string `json:"pad"`
+}
+
+func link(r game.Recipe) *linked {
+	var pad string
+	if r.Capture != nil {
+		pad = base64.RawURLEncoding.EncodeToString(r.Capture.Encode())
+		plain := game.DefaultRecipe()
+		r.Capture, r.Input, r.Seed, r.Stage = nil, plain.Input, plain.Seed, plain.Stage
+	}
+	return &linked{r.Text(), pad}
+}
+
+func recipeOf(ctx context.Context, f *inspector.File) (game.Recipe, error) {
+	t, err := f.Trace(ctx)
+	if err != nil {
+		return game.Recipe{}, err
+	}
+	r, err := game.RecipeOf(t)
+	if err == nil && r.Engine == "threads" {
+		err = errors.New("a run on real threads cannot be made again")
+	}
+	return r, err
+}
+
+// recipes gives, for each open side, what runs it again; nil where nothing does.
+func recipes(ctx context.Context, desk *inspector.Desk) (sides [2]*linked) {
+	files, _ := desk.Files()
+	for i, f := range files {
+		if r, err := recipeOf(ctx, f); err == nil {
+			sides[i] = link(r)
+		}
+	}
+	return sides
+}
