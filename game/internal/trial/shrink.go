@@ -43,9 +43,9 @@ func (s *Shrinker) Shrink(ctx context.Context, r recipe.Recipe) (*Case, error) {
 		return nil, errors.New("threads never run alike twice, so shrink the failure on --engine task")
 	}
 	s.ctx, r.Width, r.Height = ctx, 0, 0
-	if !s.try(r) && s.err == nil && !s.Hazards {
+	if !s.tryWithin(r, r.Frames) && s.err == nil && !s.Hazards {
 		s.Hazards = true
-		s.try(r)
+		s.tryWithin(r, r.Frames)
 	}
 	if s.best == nil {
 		if s.err == nil {
@@ -53,7 +53,7 @@ func (s *Shrinker) Shrink(ctx context.Context, r recipe.Recipe) (*Case, error) {
 		}
 		return nil, s.err
 	}
-	s.startLater()
+	s.startCloser()
 	s.shrinkInput()
 	// Fewer SPEs or perturbations can free more input, and the other way round.
 	for changed := true; changed && s.err == nil; {
@@ -68,13 +68,14 @@ func (s *Shrinker) Shrink(ctx context.Context, r recipe.Recipe) (*Case, error) {
 }
 
 // try runs a recipe for no longer than the best case, and makes it the best if it fails in the same way.
-func (s *Shrinker) try(r recipe.Recipe) bool {
-	if s.err != nil {
+func (s *Shrinker) try(r recipe.Recipe) bool { return s.tryWithin(r, s.best.Recipe.Frames) }
+
+func (s *Shrinker) tryWithin(r recipe.Recipe, frames int) bool {
+	// To a recipe, 0 frames means no limit.
+	if s.err != nil || s.best != nil && frames == 0 {
 		return false
 	}
-	if s.best != nil {
-		r.Frames = s.best.Recipe.Frames
-	}
+	r.Frames = frames
 	failure, input, err := Judge(s.ctx, r, s.Hazards)
 	s.runs, s.err = s.runs+1, err
 	same := err == nil && failure != nil && (s.best == nil || failure.Way == s.best.Failure.Way)

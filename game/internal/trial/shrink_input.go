@@ -46,22 +46,19 @@ func (s *Shrinker) tryInput(stage int, frames []input.Frame) bool {
 	return s.try(s.best.Recipe.WithCapture(&c))
 }
 
-// startLater skips the menus and stages before the failure. The input recorded
-// for its stage may not fit a fresh ship, so others are tried too.
-func (s *Shrinker) startLater() {
-	stage, from := s.lastStage()
-	if from == 0 {
-		return
+// startCloser looks for a start from which the failure comes sooner, since every
+// later step costs as many frames as are left. The input recorded for the
+// failure's stage may not fit a fresh ship, and another stage may show the same
+// mistake at once, so the built-in inputs get a try in each.
+func (s *Shrinker) startCloser() {
+	if stage, from := s.lastStage(); from > 0 {
+		s.tryInput(stage, s.best.Recipe.Capture.Frames[from:])
 	}
-	own := s.best.Recipe.Capture.Frames[from:]
-	if s.tryInput(stage, own) {
-		return
-	}
-	r := s.best.Recipe
-	r.Capture, r.Stage = nil, stage
-	for _, r.Input = range []string{recipe.None, recipe.Bot} {
-		if s.try(r) {
-			return
+	for _, player := range []string{recipe.None, recipe.Bot} {
+		for stage := 1; stage <= rules.Stages; stage++ {
+			r := s.best.Recipe
+			r.Capture, r.Input, r.Stage = nil, player, stage
+			s.tryWithin(r, r.Frames-1)
 		}
 	}
 }

@@ -10,12 +10,6 @@ import (
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
-// Hazards explains the mistakes in one frame's work, one of each class. It needs
-// no second run, and finds a race that happened to come out right.
-func Hazards(frame int64, work *trace.Work, lanes []string) []Cause {
-	return cause.Hazards(frame, work, lanes)
-}
-
 // A Change is the one thing that a re-run does differently.
 type Change = cause.Change
 
