@@ -111,7 +111,7 @@ func (d *Desk) receive(ctx context.Context, params []byte, contents [][]byte) er
 
 func (d *Desk) setOptions(typed map[string]string) (err error) {
 	d.reading = OpenOptions{
-		Key: typed["key"], FrameKey: typed["framekey"], Pattern: typed["pattern"],
+		Key: typed["key"], FrameKey: typed["frame-key"], Pattern: typed["pattern"],
 		FrameMarker: typed["marker"], Rollback: typed["rollback"] != "",
 	}
 	d.options = CompareOptions{

@@ -15,7 +15,7 @@ export const OPTION_KEYS = [
   "offset",
   "range",
   "key",
-  "framekey",
+  "frame-key",
   "pattern",
   "marker",
   "rollback",

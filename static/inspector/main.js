@@ -1,5 +1,6 @@
 // Starts the inspector. Go parses, compares and re-runs in a worker; these modules draw and handle events.
 
+import { install } from "../host/inspector.js";
 import {
   currentView,
   keepAddress,
@@ -107,4 +108,5 @@ keepAddress();
 watch(["desk"], () => {
   for (const listener of sideListeners) listener();
 });
+install(inspector);
 void followAddress();
