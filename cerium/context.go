@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"unsafe"
 
 	"github.com/dandyscope/dandyscope/cerium/internal/journal"
 	"github.com/dandyscope/dandyscope/spe"
@@ -76,11 +77,30 @@ func (c *Context) Lane() int { return int(c.lane) }
 // such as a loop's. Transfers go on meanwhile. Threads ignore it.
 func (c *Context) Spend(cycles spe.Cycles) { *c.clock += min(max(cycles, 0), maxCycles) }
 
+// at returns the host address of a local one.
+func (c *Context) at(local uint32) unsafe.Pointer { return unsafe.Add(unsafe.Pointer(c.store), local) }
+
+// smallMove is the size up to which a loop beats the call to copy.
+const smallMove = 128
+
+// move copies between main memory and local store. Both ranges were checked
+// when the task was spawned.
+func move(to, from unsafe.Pointer, size uint32) {
+	if size > smallMove || size%spe.Quadword != 0 {
+		copy((*[spe.LocalStoreSize]byte)(to)[:size:size], (*[spe.LocalStoreSize]byte)(from)[:size:size])
+		return
+	}
+	for size != 0 {
+		size -= spe.Quadword
+		*(*[2]uint64)(unsafe.Add(to, size)) = *(*[2]uint64)(unsafe.Add(from, size))
+	}
+}
+
 // fetch copies t's inputs to base in the local store.
 func (c *Context) fetch(t *task, base uint32) {
-	for i := range t.buffers[:t.nBuffers] {
-		if b := &t.buffers[i]; t.fetches>>(i%MaxBuffers)&1 != 0 {
-			copy(c.store.Bytes[base+b.local:], b.bytes())
+	for i := range t.nBuffers {
+		if b := &t.buffers[i%MaxBuffers]; t.fetched(i) && b.size != 0 {
+			move(c.at(base+b.local), b.host(), b.size)
 			c.bytesIn += int64(b.size)
 		}
 	}
@@ -88,9 +108,9 @@ func (c *Context) fetch(t *task, base uint32) {
 
 // writeBack copies t's outputs from base in the local store.
 func (c *Context) writeBack(t *task, base uint32) {
-	for i := range t.buffers[:t.nBuffers] {
-		if b := &t.buffers[i]; b.backSize != 0 {
-			copy(b.back().bytes(), c.store.Bytes[base+b.local+b.backSkip:])
+	for i := range t.nBuffers {
+		if b := &t.buffers[i%MaxBuffers]; b.backSize != 0 {
+			move(unsafe.Add(b.host(), b.backSkip), c.at(base+b.local+b.backSkip), b.backSize)
 			c.bytesOut += int64(b.backSize)
 		}
 	}

@@ -16,7 +16,15 @@ type Local[T any] struct {
 }
 
 func view[T any](c *Context, local uint32, n int) Local[T] {
-	return Local[T]{c, unsafe.Slice((*T)(unsafe.Pointer(&c.store.Bytes[local])), n)}
+	header := sliceHeader{c.at(local), n, n}
+	return Local[T]{c, *(*[]T)(unsafe.Pointer(&header))}
+}
+
+// sliceHeader spares view the checks of unsafe.Slice, which are a call in
+// WebAssembly. Every view lies within a part of local store that was checked.
+type sliceHeader struct {
+	data     unsafe.Pointer
+	len, cap int
 }
 
 // Buffer returns the task's buffer i, or this call's share of it if it was

@@ -61,7 +61,7 @@ func Share[T any](m *Manager, name string, data []T) Array[T] {
 	mem.addr = m.machine.Memory.Map(mem.data)
 	mem.about = &journal.Block{Name: name, Element: element, Addr: uint32(mem.addr), Size: uint32(size), Data: mem.data}
 	twin := *mem
-	twin.element, twin.untyped, mem.untyped = nil, &twin, &twin
+	twin.element, twin.unit, twin.untyped, mem.untyped = nil, 1, &twin, &twin
 	m.journal.Blocks = append(m.journal.Blocks, mem.about)
 	return Array[T]{mem, data}
 }
@@ -179,6 +179,10 @@ func (r Region) Bytes(offset, size int) Region {
 }
 
 func (r Region) bytes() []byte { return r.mem.data[r.offset : r.offset+r.size] }
+
+func (r Region) host() unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(r.mem.data)), r.offset)
+}
 
 func (r Region) span() journal.Range { return journal.Range{Addr: uint32(r.address()), Size: r.size} }
 

@@ -90,7 +90,7 @@ func (p *pipeline) read(running *task) {
 		}
 		n, _, _ := s.Inbound.Read(s.Clock)
 		s.ExtraLatency = plan.slowDMA
-		p.known, p.listAt = int(n), s.Reserve(s.Clock, spe.Get, 0, n*listEntrySize)
+		p.known, p.listAt = int(n), s.Reserve(s.Clock, spe.Occupancy(spe.Get, 0, n*listEntrySize))
 	}
 	t := p.sent.head
 	if !p.allocate(t, running, p.written[0]) {
@@ -99,17 +99,23 @@ func (p *pipeline) read(running *task) {
 	p.sent.pop()
 	p.known--
 
-	issue, before := max(s.Clock, p.listAt), p.bytesIn
-	s.ExtraLatency = plan.slowDMA + t.slow
-	t.at = issue
-	for i := range t.buffers[:t.nBuffers] {
-		if b := &t.buffers[i]; t.fetches>>(i%MaxBuffers)&1 != 0 && b.size != 0 {
-			t.at = max(t.at, s.Reserve(issue, spe.Get, b.address(), b.size))
+	// A task's inputs travel as one DMA list, and so do its outputs.
+	var occupancy spe.Cycles
+	var bytes uint32
+	for i := range t.nBuffers {
+		if b := &t.buffers[i%MaxBuffers]; t.fetched(i) && b.size != 0 {
+			move(p.at(t.base+b.local), b.host(), b.size)
+			occupancy += spe.Occupancy(spe.Get, b.address(), b.size)
+			bytes += b.size
 		}
 	}
-	p.fetch(t, t.base)
-	if p.check != nil && p.bytesIn > before {
-		p.record(journal.DMAIn, t, int64(s.Clock), int64(t.at), uint32(p.bytesIn-before))
+	if t.at = max(s.Clock, p.listAt); bytes > 0 {
+		s.ExtraLatency = plan.slowDMA + t.slow
+		t.at = s.Reserve(t.at, occupancy)
+		p.bytesIn += int64(bytes)
+		if p.check != nil {
+			p.record(journal.DMAIn, t, int64(s.Clock), int64(t.at), bytes)
+		}
 	}
 	if plan.starved == p.number {
 		t.at += starveCycles
@@ -168,16 +174,17 @@ func (p *pipeline) stopLingering(now spe.Cycles) {
 // write starts t's outputs on their way.
 func (p *pipeline) write(t *task) {
 	s, bytes := p.spe, uint32(0)
-	t.at = s.Clock
-	for i := range t.buffers[:t.nBuffers] {
-		if b := &t.buffers[i]; b.backSize != 0 {
-			t.at = max(t.at, s.Reserve(s.Clock, spe.Put, b.back().address(), b.backSize))
+	var occupancy spe.Cycles
+	for i := range t.nBuffers {
+		if b := &t.buffers[i%MaxBuffers]; b.backSize != 0 {
+			occupancy += spe.Occupancy(spe.Put, b.back().address(), b.backSize)
 			bytes += b.backSize
 		}
 	}
-	if bytes == 0 {
+	if t.at = s.Clock; bytes == 0 {
 		return
 	}
+	t.at = s.Reserve(s.Clock, occupancy)
 	if earlier := p.landing[0]; earlier == nil {
 		p.landing[0] = t
 	} else {

@@ -89,6 +89,7 @@ type task struct {
 	number, ordinal int32
 	hash            uint64
 	progress
+	_ [16]byte // makes a record whole cache lines
 }
 
 // taskCounts is what Create zeroes.
@@ -229,11 +230,11 @@ func (t *task) divide(b *buffer) {
 	if b == nil || t.elements == 0 {
 		return
 	}
-	b.step = b.size / uint32(t.elements)
-	unit := uint32(1)
-	if b.mem.element != nil {
-		unit = b.mem.unit
+	unit := b.mem.unit
+	if b.step = unit; uint64(unit)*uint64(t.elements) == uint64(b.size) {
+		return // an element each, as is usual, needs no division
 	}
+	b.step = b.size / uint32(t.elements)
 	if b.step*uint32(t.elements) != b.size || b.step%unit != 0 {
 		t.fail(misuse("%d elements cannot share %d of %s evenly", t.elements, b.size/unit, b.mem.about.Name))
 	}
@@ -364,6 +365,8 @@ func (t *task) spawnOdd(run uint64) {
 	}
 }
 
+func (t *task) fetched(buffer uint8) bool { return t.fetches&(1<<(buffer%MaxBuffers)) != 0 }
+
 // need is the task's share of a local store.
 func (t *task) need() uint32 { return t.size + t.kind.scratch }
 
@@ -436,7 +439,7 @@ func (m *Manager) CreateArray(kind *Kind, n int) Task {
 
 // firstRecords is how many tasks and edges are allocated at first. Later
 // batches grow with the total, and no record ever moves.
-const firstRecords = 64
+const firstRecords = 128
 
 func (m *Manager) newEdge(to *task) *edge {
 	if m.edgesUsed == len(m.edges) {

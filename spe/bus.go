@@ -4,7 +4,8 @@ package spe
 // from these widths and from what each transfer occupies.
 const (
 	// lineSize is the unit in which the bus and the memory controller work.
-	lineSize = 128
+	lineSize = 1 << lineBits
+	lineBits = 7
 	// lineCycles is a line's time at 25.6 GB/s, the rate of the memory
 	// controller and of each SPE's port.
 	lineCycles = lineSize / 8
@@ -26,6 +27,7 @@ type bus struct {
 
 func (b *bus) init(spes int) {
 	b.memory.capacity = windowCycles - windowCycles/refreshShare
+	b.memory.booked = new([windows]booking)
 	b.rings.capacity = windowCycles
 	b.ports = make([]calendar, spes)
 	for i := range b.ports {
@@ -41,25 +43,27 @@ func (b *bus) restart() {
 	}
 }
 
-// memoryTransfer books the memory controller alone: all SPEs share it and it
-// is no faster than one port, so neither ports nor rings can be the limit.
-func (b *bus) memoryTransfer(start Cycles, d Direction, addr Address, size uint32) Cycles {
-	head := uint32(addr % lineSize)
-	lines := (head + size + lineSize - 1) / lineSize
-	if d == Put && size != 0 {
+// Occupancy returns how long a transfer occupies the memory controller. All
+// SPEs share that and it is no faster than one port, so for transfers to and
+// from main memory neither ports nor rings can be the limit.
+func Occupancy(d Direction, main Address, size uint32) Cycles {
+	start, end := Cycles(main), Cycles(main)+Cycles(size)
+	lines := (end+lineSize-1)>>lineBits - start>>lineBits
+	if d == Put {
 		// Memory is written in whole lines, so a partial one is read first.
-		partialTail := (head+size)%lineSize != 0
-		if head != 0 && partialTail && lines > 1 {
-			lines += 2
-		} else if head != 0 || partialTail {
-			lines++
-		}
+		lines += lines - max(end>>lineBits-(start+lineSize-1)>>lineBits, 0)
 	}
-	return b.memory.book(start, commandCycles+Cycles(lines)*lineCycles)
+	return commandCycles + lines*lineCycles
 }
 
 func (b *bus) peerTransfer(start Cycles, from, to int, size uint32) Cycles {
 	lines := Cycles(size+lineSize-1) / lineSize
+	if b.rings.booked == nil { // few programs get here
+		b.rings.booked = new([windows]booking)
+		for i := range b.ports {
+			b.ports[i].booked = new([windows]booking)
+		}
+	}
 	return max(
 		b.ports[from].book(start, lines*lineCycles),
 		b.ports[to].book(start, lines*lineCycles),
@@ -92,18 +96,16 @@ type booking struct {
 // book takes need cycles of the resource from start on, and returns when the
 // last of them ends.
 func (c *calendar) book(start, need Cycles) Cycles {
-	if c.booked == nil {
-		c.booked = new([windows]booking)
-	}
 	for {
 		window := uint64(start) / windowCycles
 		b := &c.booked[window%windows]
-		if b.window != window || b.epoch != c.epoch {
-			*b = booking{window: window, epoch: c.epoch}
+		var used Cycles
+		if b.window == window && b.epoch == c.epoch {
+			used = Cycles(b.used)
 		}
 		next := Cycles(window+1) * windowCycles
-		take := min(need, c.capacity-Cycles(b.used), next-start, transferShare)
-		b.used += uint32(take)
+		take := min(need, c.capacity-used, next-start, transferShare)
+		*b = booking{window, c.epoch, uint32(used + take)}
 		if need -= take; need == 0 {
 			return start + take
 		}

@@ -161,7 +161,7 @@ func (s *SPE) launch(c *Command) Cycles {
 	end := start + DMALatency + s.ExtraLatency
 	for _, t := range q.staged {
 		if size := uint32(len(t.to)); t.main < localStoreWindow {
-			end = bus.memoryTransfer(end, c.Direction, t.main, size)
+			end = bus.memory.book(end, Occupancy(c.Direction, t.main, size))
 		} else {
 			end = bus.peerTransfer(end, s.number, int(peerAt(t.main)), size)
 		}
@@ -191,17 +191,15 @@ func (q *mfc) insert(t transfer) {
 	q.inFlight[i] = t
 }
 
-// Reserve takes a queue slot and bus time for a transfer to or from main
-// memory issued at the given time, and returns when it ends. It neither checks
-// rules nor moves bytes nor touches the clock: it serves a scheduler that has
-// checked the transfer already and moves the bytes as an event of its own.
-// Above [MaxTransfer], the transfer is timed as a list.
-func (s *SPE) Reserve(at Cycles, d Direction, main Address, size uint32) (end Cycles) {
+// Reserve takes a queue slot and bus time for a command issued at the given
+// time, and returns when it ends. The occupancy is the sum of [Occupancy] over
+// the command's elements. Reserve neither checks rules nor moves bytes nor
+// touches the clock: it serves a scheduler that has checked the transfers
+// already and moves the bytes as an event of its own.
+func (s *SPE) Reserve(at, occupancy Cycles) (end Cycles) {
 	slot := s.mfc.takeSlot()
-	start := max(at, *slot) + issueCycles + DMALatency + s.ExtraLatency
-	end = s.machine.bus.memoryTransfer(start, d, main, size)
-	*slot = end
-	return end
+	*slot = s.machine.bus.memory.book(max(at, *slot)+issueCycles+DMALatency+s.ExtraLatency, occupancy)
+	return *slot
 }
 
 // Wait advances the clock until every command has ended whose tag is a bit of
