@@ -175,6 +175,12 @@ func (t *task) declare(run uint64, r Region, fetch uint8, backSize uint32) *buff
 	if t.open != run || n >= MaxBuffers || !r.sharedWith(t.m) || (r.offset|r.size)%spe.Quadword != 0 {
 		return t.declareOdd(run, r, fetch, backSize)
 	}
+	if n == 0 { // without an address that depends on the count just stored
+		b := &t.buffers[0]
+		b.Region, b.local, b.step, b.backSkip, b.backSize = r, 0, 0, 0, backSize
+		t.size, t.fetches, t.nBuffers = r.size, fetch, 1
+		return b
+	}
 	b := &t.buffers[n]
 	b.Region, b.local, b.step, b.backSkip, b.backSize = r, t.size, 0, 0, backSize
 	t.size = min(t.size+r.size, maxShared)

@@ -89,11 +89,14 @@ func (w *worker) refill() bool {
 // ready and that the worker should run next, while its inputs are in the cache.
 func (w *worker) step(t *task) (next *task) {
 	if !t.ran {
-		if base := w.m.areasEnd; w.check == nil {
+		switch base := w.m.areasEnd; {
+		case t.nBuffers == 1 && t.elements == 1 && !w.special:
+			w.runSimple(t, base)
+		case w.check == nil:
 			w.fetch(t, base)
 			w.execute(t, base)
 			w.writeBack(t, base)
-		} else {
+		default:
 			w.runTimed(t, base)
 		}
 	}
@@ -130,6 +133,27 @@ func (w *worker) step(t *task) (next *task) {
 		w.released = w.released[:0]
 	}
 	return next
+}
+
+// runSimple is fetch, execute and writeBack without their loops, for a single
+// task with one buffer. For the smallest tasks it saves a quarter of the time.
+func (w *worker) runSimple(t *task, base uint32) {
+	b := &t.buffers[0]
+	if t.fetches != 0 && b.size != 0 {
+		move(w.at(base+b.local), b.host(), b.size)
+		w.bytesIn += int64(b.size)
+	}
+	w.task, w.base, w.index, w.scratch, t.lane = t, base, 0, 0, w.lane
+	t.kind.Run(&w.Context)
+	if w.issued {
+		w.drain()
+	}
+	w.tasks++
+	w.calls++
+	if b.backSize != 0 {
+		move(b.back().host(), w.at(base+b.local+b.backSkip), b.backSize)
+		w.bytesOut += int64(b.backSize)
+	}
 }
 
 func (w *worker) runTimed(t *task, base uint32) {

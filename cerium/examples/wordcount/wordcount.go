@@ -28,6 +28,9 @@ func (c *Counts) add(other Counts) {
 var space = [256]uint8{' ': 1, '\t': 1, '\n': 1, '\v': 1, '\f': 1, '\r': 1}
 
 // count counts the words that start in text, given whether a space precedes it.
+// Inlined into the task, its loop would run out of registers.
+//
+//go:noinline
 func count(text []byte, afterSpace uint8) Counts {
 	var lines, words int64
 	for _, b := range text {
