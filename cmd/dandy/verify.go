@@ -71,7 +71,7 @@ func whatNext(v *game.Verification, schedules int) string {
 			v.Schedules, schedules, commandLine("run", v.Flags), commandLine("shrink", append(v.Flags, "-o", "shrunk")))
 	case "rollback":
 		return "\nA is Super Dandy. B is Task Dandy after a snapshot was restored, so some state lives outside it:\n  " +
-			commandLine("verify", v.Flags) + "\n"
+			commandLine("verify", append(v.Flags, "--schedules", "1")) + "\n"
 	default:
 		return "\nThe run:\n  " + commandLine("run", v.Flags) + "\n"
 	}

@@ -9,5 +9,5 @@ import (
 // own idea of how many a move can need. A meteor has since come to take four.
 func drawCount(d *task.Driver) {
 	const mostDraws = 3
-	d.Draw = func(o *rules.Object, s *rules.Sight) { s.Draw(&d.Game.Random, min(o.Draws(), mostDraws)) }
+	d.Draw = func(s *rules.Sight, n int) { s.Draw(&d.Game.Random, min(n, mostDraws)) }
 }

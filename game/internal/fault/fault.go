@@ -33,23 +33,23 @@ var catalogue = []Fault{
 		Summary: "Each SPE has its own random generator, so a meteor's course depends on where its task runs.",
 	},
 	{
-		Name: "spawn-order", Tasks: spawnOrder,
+		Name: "spawn-order", Tasks: spawnOrder, Example: "input.bot~stage.5~frames.900~schedule.1",
 		Summary: "Spawns are committed as their tasks finish, so new objects swap numbers.",
 	},
 	{
-		Name: "missing-wait", Tasks: missingWait,
+		Name: "missing-wait", Tasks: missingWait, Example: "schedule.1",
 		Summary: "A collision does not wait for its enemy's move, which is nearly always over in time.",
 	},
 	{
-		Name: "lost-score", Tasks: lostScore,
+		Name: "lost-score", Tasks: lostScore, Example: "schedule.1",
 		Summary: "Two tasks add to the score at once, and one's points are lost.",
 	},
 	{
-		Name: "dma-no-wait", Tasks: dmaNoWait,
+		Name: "dma-no-wait", Tasks: dmaNoWait, Example: "schedule.slow-dma",
 		Summary: "A move uses a buffer without waiting for the DMA that fills it.",
 	},
 	{
-		Name: "short-output", Tasks: shortOutput,
+		Name: "short-output", Tasks: shortOutput, Example: "input.bot~stage.2~frames.1700",
 		Summary: "The write-back leaves out an enemy's last fields, which only later enemies change.",
 	},
 	{
@@ -65,15 +65,15 @@ var catalogue = []Fault{
 		Summary: "Positions advance by the SPE's addition, which rounds toward zero.",
 	},
 	{
-		Name: "tap-in-transition", Interface: unguardedFade{}, Example: "input.monkey",
+		Name: "tap-in-transition", Interface: unguardedFade{}, Example: "input.monkey~seed.3~frames.600",
 		Summary: "Buttons stay live while a scene fades out, so a second tap starts a second change of scene.",
 	},
 	{
-		Name: "dead-target", Interface: trustingDelivery{}, Example: "input.monkey",
+		Name: "dead-target", Interface: trustingDelivery{}, Example: "input.monkey~frames.600",
 		Summary: "A release is delivered to a widget that has vanished since the press.",
 	},
 	{
-		Name: "stuck-blocker", Interface: patientBlocker{}, Example: "input.monkey",
+		Name: "stuck-blocker", Interface: patientBlocker{}, Example: "input.monkey~frames.600",
 		Summary: "The input blocker stays up for good if a finger is on it when the new scene arrives.",
 	},
 }

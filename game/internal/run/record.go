@@ -27,6 +27,8 @@ type tape struct {
 	writer   *trace.Writer
 	spans    bool // the writer takes work
 	checking bool // the caller takes work
+
+	buffersNamed bool
 }
 
 func (s *Session) loadTape() *tape {
@@ -120,9 +122,26 @@ func (s *Session) followTasks() {
 	s.tasks.Manager.SetCheck(on)
 }
 
+// nameBuffers says whose each sight and output is, but only in a frame with a
+// hazard to explain: names are a large part of what a trace costs.
+func (t *tape) nameBuffers(s *Session, on bool) {
+	if on == t.buffersNamed {
+		return
+	}
+	t.buffersNamed = on
+	for array, role := range map[string]string{task.SightsName: ".sight", task.MovesName: ".output"} {
+		var name func(int) string
+		if on {
+			name = func(i int) string { return t.name(s.game.ActorTable[i].ID) + role }
+		}
+		t.tracer.NameObjects(array, name)
+	}
+}
+
 func (t *tape) record(s *Session) error {
 	t.work = nil
 	if t.tracer != nil && (t.spans || t.checking) {
+		t.nameBuffers(s, len(s.tasks.Manager.Hazards()) > 0)
 		t.work = t.tracer.Work()
 	}
 	switch {

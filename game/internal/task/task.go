@@ -31,19 +31,21 @@ const (
 	copyCycles   = 8    // one shot, within local store
 )
 
-// The names, in traces, of the memory that holds objects.
+// The names, in traces, of the memory that has an element for each object.
 const (
 	ActorsName    = "actors"
 	ShotsName     = "shots"
 	KeptShotsName = "kept shots"
+	SightsName    = "sights"
+	MovesName     = "move outputs"
 )
 
 // maxBatch keeps a task array's buffers under 8 KB, and leaves work for every
 // SPE in a busy frame.
 const maxBatch = 32
 
-// A Batch is a run of actors that one task handles: an enemy alone, or some of
-// the small things between two enemies.
+// A Batch is a run of actors that one task handles: an enemy alone, anything
+// else that draws random numbers alone, or some of the small things in between.
 type Batch struct {
 	Index      int // among the frame's batches
 	First, End int
@@ -55,8 +57,8 @@ type Batch struct {
 // Wiring is the seams at which a frame is cut into tasks. [New] fills them in
 // correctly, and a fault replaces some.
 type Wiring struct {
-	// Draw gives a move its random numbers, on the PPE.
-	Draw func(o *rules.Object, s *rules.Sight)
+	// Draw gives a move the n random numbers that it uses, on the PPE.
+	Draw func(s *rules.Sight, n int)
 	// Move describes a batch's Move task, without spawning it.
 	Move func(b *Batch) cerium.Task
 	// Collide spawns the enemies' Collision tasks.
@@ -89,7 +91,6 @@ type Driver struct {
 	MoveKind, MoveShotsKind, CollisionKind *cerium.Kind
 	touchKind, loadKind, storeKind         *cerium.Kind
 
-	actors int // how many there were when the frame's tasks were made
 	sights [rules.MaxActors]rules.Sight
 	moves  [rules.MaxActors]rules.Output
 	hits   [rules.MaxActors]rules.Output
@@ -101,14 +102,14 @@ func New(m *cerium.Manager, g *rules.Game) *Driver {
 	d := &Driver{Manager: m, Game: g, Batches: make([]Batch, 0, rules.MaxActors)}
 	d.Actors = cerium.Share(m, ActorsName, g.ActorTable[:])
 	d.Shots = cerium.Share(m, ShotsName, g.ShotTable[:])
-	d.Sights = cerium.Share(m, "sights", d.sights[:])
-	d.Moves = cerium.Share(m, "move outputs", d.moves[:])
+	d.Sights = cerium.Share(m, SightsName, d.sights[:])
+	d.Moves = cerium.Share(m, MovesName, d.moves[:])
 	d.Collisions = cerium.Share(m, "collision outputs", d.hits[:])
 	d.Target = cerium.Share(m, "target", d.target[:])
 	d.defineMoves()
 	d.defineCollisions()
 	d.Wiring = Wiring{
-		Draw:      func(o *rules.Object, s *rules.Sight) { s.Draw(&g.Random, o.Draws()) },
+		Draw:      func(s *rules.Sight, n int) { s.Draw(&g.Random, n) },
 		Move:      func(b *Batch) cerium.Task { return d.DeclareMove(d.MoveKind, b) },
 		Collide:   d.collideOnOneSPE,
 		Collision: func(b *Batch) cerium.Task { return d.DeclareCollision(d.CollisionKind, b).WaitFor(b.Moved) },
@@ -122,7 +123,6 @@ func New(m *cerium.Manager, g *rules.Game) *Driver {
 func (d *Driver) Step(in input.Frame) error {
 	d.Manager.BeginFrame(d.Game.Frames)
 	d.Manager.Spend(frameCycles)
-	d.actors = 0
 	if d.Game.Begin(in) {
 		d.prepare()
 		d.Collide(d.spawnMoves())
@@ -139,17 +139,24 @@ func (d *Driver) Step(in input.Frame) error {
 // prepare takes what the tasks may know of the world, and cuts the actors into batches.
 func (d *Driver) prepare() {
 	actors := d.Game.Actors()
-	d.actors, d.Batches, d.target[0] = len(actors), d.Batches[:0], d.Game.Target()
+	d.Batches, d.target[0] = d.Batches[:0], d.Game.Target()
 	d.Manager.Spend(lookCycles * spe.Cycles(len(actors)))
 	var b *Batch
+	room := 0 // left in b
 	for i := range actors {
 		o := &actors[i]
 		d.Game.Look(o, &d.sights[i])
-		d.Draw(o, &d.sights[i])
-		enemy := o.Kind().Shootable()
-		if b == nil || enemy || b.Enemy || i-b.First == maxBatch {
+		enemy, draws := o.Kind().Shootable(), o.Draws()
+		if draws > 0 {
+			d.Draw(&d.sights[i], draws)
+		}
+		alone := enemy || draws > 0
+		if alone || room == 0 {
 			d.Batches = append(d.Batches, Batch{Index: len(d.Batches), First: i, Enemy: enemy})
-			b = &d.Batches[len(d.Batches)-1]
+			b, room = &d.Batches[len(d.Batches)-1], maxBatch
+		}
+		if room--; alone {
+			room = 0
 		}
 		b.End, b.Collides = i+1, b.Collides || o.Kind().Collides()
 	}
