@@ -111,12 +111,13 @@ func TestTexturesNoLongerUsedAreDropped(t *testing.T) {
 	p := newPair(t, cerium.Config{SPEs: 1}, 16, 16)
 	r := rand.New(rand.NewPCG(4, 4))
 	large := []*scene.Texture{scenetest.Texture(r, 1024, 1024, 0.99), scenetest.Texture(r, 1024, 1024, 0)}
-	for i := range 24 {
-		// A copy is another texture to the renderer. Each frame shows the same
-		// corner of one, so a cache that outlived its tiles would be seen.
+	for i := range 12 {
+		// A copy is another texture to the renderer. Nine fill its store, and
+		// only the first of each nine is in view, so a cache that outlived its tiles
+		// would show the one before.
 		texture := *large[i/9%2]
 		s := &scene.Scene{Camera: scene.Camera{Width: 16, Height: 16}}
-		s.Rect(scene.Root, scene.Paint{Texture: &texture}, scene.Rect{W: 16, H: 16}, scene.Rect{W: 16, H: 16})
+		s.Rect(scene.Root, scene.Paint{Texture: &texture}, scene.Rect{X: float32(i % 9 * 16), W: 16, H: 16}, scene.Rect{W: 16, H: 16})
 		p.agreeOn(t, s, fmt.Sprint("texture ", i))
 	}
 	if kept := len(p.tasks.tiles.placed); kept > 9 {
