@@ -54,6 +54,8 @@ func (s *Shrinker) Shrink(ctx context.Context, r recipe.Recipe) (*Case, error) {
 		return nil, s.err
 	}
 	s.startCloser()
+	s.provoke()
+	s.startCloser()
 	s.shrinkInput()
 	// Fewer SPEs or perturbations can free more input, and the other way round.
 	for changed := true; changed && s.err == nil; {

@@ -17,6 +17,21 @@ func (s *Shrinker) trySchedule(schedule cerium.Schedule) bool {
 	return s.try(r)
 }
 
+// searchedSchedules is enough to meet each sort of schedule a few times.
+const searchedSchedules = 24
+
+// provoke looks for a schedule under which the failure comes sooner. A race that
+// one schedule shows in the last stage, another often shows in the first fight.
+func (s *Shrinker) provoke() {
+	for n := 1; n <= searchedSchedules && s.best.Recipe.Engine == recipe.Task; n++ {
+		r := s.best.Recipe
+		given, other := scheduleOf(r), cerium.NthSchedule(n, r.SPEs)
+		other.Orders, other.Remedies = given.Orders, given.Remedies
+		r.Schedule = other.String()
+		s.tryWithin(r, r.Frames-1)
+	}
+}
+
 // shrinkSchedule turns a seed into the few perturbations that the failure needs.
 func (s *Shrinker) shrinkSchedule() {
 	if s.best.Recipe.Engine != recipe.Task || s.trySchedule(cerium.Schedule{}) {

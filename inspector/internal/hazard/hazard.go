@@ -6,6 +6,7 @@ package hazard
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
@@ -47,44 +48,67 @@ func Find(w *trace.Work) []Hazard {
 		}
 		found = append(found, one)
 	}
-	c := classifier{work: w, atlas: NewAtlas(w)}
-	return append(found, c.pairs(unorderedConflicts(w, c.atlas))...)
+	if open := unorderedConflicts(w); len(open) > 0 {
+		c := classifier{work: w, atlas: NewAtlas(w)}
+		found = append(found, c.pairs(open)...)
+	}
+	return found
 }
 
-func unorderedConflicts(w *trace.Work, atlas Atlas) []conflict {
+// A finder is the memory that one frame's search takes. A soak checks every
+// frame of every run, so finders are reused.
+type finder struct {
+	sweep
 	// Index 0 is for main memory, and 1 for local stores.
-	var orders [2]*order
-	var conflicts [2][]conflict
-	segments(w, func(s segment) {
-		if len(s.touches) < 2 {
-			return
-		}
+	orders    [2]order
+	conflicts [2][]conflict
+}
+
+var finders = sync.Pool{New: func() any { return &finder{sweep: sweep{edges: map[uint16][]edge{}}} }}
+
+func unorderedConflicts(w *trace.Work) []conflict {
+	f := finders.Get().(*finder)
+	defer finders.Put(f)
+	var atlas Atlas
+	var sorted [2]bool
+	f.segments(w, func(s segment) {
 		i := min(s.Space, 1)
-		if orders[i] == nil {
-			orders[i] = newOrder(w, i == 1)
+		if !sorted[i] {
+			f.orders[i].reset(w, i == 1)
+			sorted[i], f.conflicts[i] = true, f.conflicts[i][:0]
 		}
-		rank := orders[i].rank
+		rank := f.orders[i].rank
 		slices.SortFunc(s.touches, func(a, b touch) int { return cmp.Compare(rank[a.task], rank[b.task]) })
-		conflicts[i] = s.appendConflicts(conflicts[i], atlas.Role(s.Range))
+		role := trace.Plain
+		if slices.ContainsFunc(s.touches, s.atomic) {
+			if atlas == nil {
+				atlas = NewAtlas(w)
+			}
+			role = atlas.Role(s.Range)
+		}
+		f.conflicts[i] = s.appendConflicts(f.conflicts[i], role)
 	})
 	var open []conflict
-	for i, o := range orders {
-		if o != nil {
-			open = append(open, o.unordered(conflicts[i])...)
+	for i := range f.orders {
+		if sorted[i] {
+			open = append(open, f.orders[i].unordered(f.conflicts[i])...)
 		}
 	}
 	return open
+}
+
+// atomic reports whether a touch alters the bytes with no other task in between.
+// Posts run one at a time, and so do the bodies that share a local store.
+func (s segment) atomic(t touch) bool {
+	return t.alters() && (s.Space != trace.MainMemory || !t.has(bodyOps))
 }
 
 // appendConflicts pairs each touch with the last alteration before it, and each
 // alteration with the uses since the last. If those are all ordered, every
 // conflicting pair is, by transitivity.
 func (s segment) appendConflicts(out []conflict, role trace.Role) []conflict {
-	// Posts run one at a time, and so do the bodies that share a local store.
-	// Their additions to a sum commute: they conflict with other uses alone.
-	commutes := func(t touch) bool {
-		return role == trace.Accumulator && t.alters() && (s.Space != trace.MainMemory || !t.has(bodyOps))
-	}
+	// Atomic additions to a sum commute: they conflict with other uses alone.
+	commutes := func(t touch) bool { return role == trace.Accumulator && s.atomic(t) }
 	// A batch is a run of touches that do not conflict among themselves.
 	var earlier []touch
 	from, altered := 0, -1

@@ -14,14 +14,28 @@ type order struct {
 	before [][]int32 // per task, those that it directly follows
 	sorted []int32   // one sequence that keeps every guarantee, otherwise as created
 	rank   []int32   // per task, its place in sorted
+
+	after   [][]int32
+	waiting []int
+	follows []uint64
 }
 
-// newOrder counts the order of a lane's queue only for local store, since a
-// task's transfers overlap its neighbours' there.
-func newOrder(w *trace.Work, local bool) *order {
+// emptied returns n empty lists, which keep their memory.
+func emptied(lists [][]int32, n int) [][]int32 {
+	lists = slices.Grow(lists[:0], n)[:n]
+	for i := range lists {
+		lists[i] = lists[i][:0]
+	}
+	return lists
+}
+
+// reset counts the order of a lane's queue only for local store, since a task's
+// transfers overlap its neighbours' there.
+func (o *order) reset(w *trace.Work, local bool) {
 	n := len(w.Tasks)
-	o := &order{tasks: w.Tasks, before: make([][]int32, n), rank: make([]int32, n)}
-	after, waiting := make([][]int32, n), make([]int, n)
+	o.tasks, o.sorted, o.before, o.after = w.Tasks, o.sorted[:0], emptied(o.before, n), emptied(o.after, n)
+	o.rank, o.waiting, o.follows = zeroed(o.rank, n), zeroed(o.waiting, n), zeroed(o.follows, n)
+	after, waiting := o.after, o.waiting
 	for _, d := range w.Deps {
 		if d.Before != d.After && (local || d.Kind != trace.Queued) {
 			o.before[d.After] = append(o.before[d.After], d.Before)
@@ -29,7 +43,7 @@ func newOrder(w *trace.Work, local bool) *order {
 			waiting[d.After]++
 		}
 	}
-	ready := &readyTasks{tasks: w.Tasks}
+	ready := &readyTasks{tasks: w.Tasks, list: make([]int32, 0, n)}
 	for t := range int32(n) {
 		if waiting[t] == 0 {
 			ready.list = append(ready.list, t)
@@ -53,7 +67,6 @@ func newOrder(w *trace.Work, local bool) *order {
 	for i, t := range o.sorted {
 		o.rank[t] = int32(i)
 	}
-	return o
 }
 
 type readyTasks struct {
@@ -76,18 +89,23 @@ func (r *readyTasks) Pop() any {
 	return last
 }
 
+// fewDeps is how many of a task's dependencies are worth a look before the search.
+const fewDeps = 8
+
 // unordered keeps the conflicts whose first task is not guaranteed to precede
 // the second. It settles 64 first tasks in one pass over the graph, with a bit
 // for each, so it needs no table of all pairs.
 func (o *order) unordered(conflicts []conflict) []conflict {
 	conflicts = slices.DeleteFunc(conflicts, func(c conflict) bool {
-		return o.tasks[c.first.task].Round != o.tasks[c.second.task].Round
+		before := o.before[c.second.task]
+		direct := slices.Contains(before[:min(len(before), fewDeps)], c.first.task)
+		return direct || o.tasks[c.first.task].Round != o.tasks[c.second.task].Round
 	})
 	slices.SortStableFunc(conflicts, func(a, b conflict) int {
 		return cmp.Compare(o.rank[a.first.task], o.rank[b.first.task])
 	})
 	var open []conflict
-	follows := make([]uint64, len(o.tasks))
+	follows := o.follows
 	for len(conflicts) > 0 {
 		from, to := o.rank[conflicts[0].first.task], int32(0)
 		bit := func(t int32) uint64 { return 1 << (o.rank[t] - from) } // 0 past the 64th

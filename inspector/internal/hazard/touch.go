@@ -41,97 +41,102 @@ type segment struct {
 // shown its hazard long before.
 const maxTouches = 1 << 22
 
+// An edge is where an access begins or ends, packed so that edges sort as
+// integers: the address, then whether it begins, then the access's index.
+type edge uint64
+
+const (
+	// indexBits is room for all the accesses that a trace's frame can hold.
+	indexBits = 30
+	opens     = edge(1) << indexBits
+)
+
+func (e edge) at() uint64    { return uint64(e >> (indexBits + 1)) }
+func (e edge) access() int32 { return int32(e & (opens - 1)) }
+
+// A sweep finds segments. It keeps its memory from one frame to the next.
+type sweep struct {
+	habits  []ops // per task, what it does to main memory at all
+	edges   map[uint16][]edge
+	active  []int32
+	where   []int32 // an access's place in active
+	touches []touch
+	budget  int
+}
+
 // segments cuts the bytes that some task altered wherever an access begins or
 // ends. Bytes that nobody altered can be in no conflict, and are left out.
-func segments(w *trace.Work, visit func(segment)) {
-	type edge struct {
-		at     uint64 // space, then address
-		access int32
-		opens  bool
+func (s *sweep) segments(w *trace.Work, visit func(segment)) {
+	s.habits, s.where, s.budget = zeroed(s.habits, len(w.Tasks)), zeroed(s.where, len(w.Accesses)), maxTouches
+	var spaces []uint16
+	for space := range s.edges {
+		s.edges[space] = s.edges[space][:0]
 	}
-	altered := alteredRanges(w)
-	var edges []edge
-	// Per task, what it does to main memory at all.
-	habits := make([]ops, len(w.Tasks))
+	main := s.edges[trace.MainMemory]
 	for i, a := range w.Accesses {
-		if a.Space == trace.MainMemory {
-			habits[a.Task] |= 1 << a.Op
-		}
-		if from, to := place(a.Range); altered.overlaps(from, to) {
-			edges = append(edges, edge{from, int32(i), true}, edge{to, int32(i), false})
+		begin, end := edge(a.Addr)<<(indexBits+1)|opens|edge(i), edge(a.End())<<(indexBits+1)|edge(i)
+		switch {
+		case a.Size == 0:
+		case a.Space == trace.MainMemory:
+			s.habits[a.Task] |= 1 << a.Op
+			main = append(main, begin, end)
+		default:
+			if len(s.edges[a.Space]) == 0 {
+				spaces = append(spaces, a.Space)
+			}
+			s.edges[a.Space] = append(s.edges[a.Space], begin, end)
 		}
 	}
-	slices.SortStableFunc(edges, func(a, b edge) int { return cmp.Compare(a.at, b.at) })
+	s.edges[trace.MainMemory] = main
+	s.walk(w, trace.MainMemory, visit)
+	for _, space := range spaces {
+		s.walk(w, space, visit)
+	}
+}
 
-	var active []int32
-	var touches []touch
-	where := make([]int32, len(w.Accesses)) // an access's place in active
-	altering, budget := 0, maxTouches
+func zeroed[T any](list []T, n int) []T {
+	list = slices.Grow(list[:0], n)[:n]
+	clear(list)
+	return list
+}
+
+func (s *sweep) walk(w *trace.Work, space uint16, visit func(segment)) {
+	edges := s.edges[space]
+	slices.Sort(edges)
+	s.active = s.active[:0]
+	altering := 0
 	for i, e := range edges {
 		step := 1
-		if e.opens {
-			where[e.access], active = int32(len(active)), append(active, e.access)
+		if e&opens != 0 {
+			s.where[e.access()], s.active = int32(len(s.active)), append(s.active, e.access())
 		} else {
-			last := active[len(active)-1]
-			active[where[e.access]], where[last] = last, where[e.access]
-			active, step = active[:len(active)-1], -1
+			last, at := s.active[len(s.active)-1], s.where[e.access()]
+			s.active[at], s.where[last] = last, at
+			s.active, step = s.active[:len(s.active)-1], -1
 		}
-		if alters(w.Accesses[e.access].Op) {
+		if op := w.Accesses[e.access()].Op; op == trace.Change || op == trace.PostChange {
 			altering += step
 		}
-		if altering == 0 || edges[i+1].at == e.at {
+		if altering == 0 || edges[i+1].at() == e.at() {
 			continue
 		}
-		if budget -= len(active); budget < 0 {
+		if s.budget -= len(s.active); s.budget < 0 {
 			return
 		}
-		bytes := trace.Range{Space: uint16(e.at >> spaceShift), Addr: uint32(e.at), Size: uint32(edges[i+1].at - e.at)}
-		touches = touches[:0]
-		for _, a := range active {
-			touches = append(touches, touch{w.Accesses[a].Task, 1 << w.Accesses[a].Op})
+		s.touches = s.touches[:0]
+		for _, a := range s.active {
+			s.touches = append(s.touches, touch{w.Accesses[a].Task, 1 << w.Accesses[a].Op})
 		}
-		visit(segment{bytes, effective(mergeByTask(touches), habits, bytes.Space)})
-	}
-}
-
-func alters(op trace.Op) bool { return op == trace.Change || op == trace.PostChange }
-
-// spaceShift leaves room for a range that ends past the last address.
-const spaceShift = 34
-
-// place puts all spaces on one line.
-func place(r trace.Range) (from, to uint64) {
-	base := uint64(r.Space) << spaceShift
-	return base + uint64(r.Addr), base + r.End()
-}
-
-// intervals are sorted and apart.
-type intervals [][2]uint64
-
-func alteredRanges(w *trace.Work) intervals {
-	var all, merged intervals
-	for _, a := range w.Accesses {
-		if from, to := place(a.Range); alters(a.Op) {
-			all = append(all, [2]uint64{from, to})
+		if touches := effective(mergeByTask(s.touches), s.habits, space); len(touches) > 1 {
+			visit(segment{trace.Range{Space: space, Addr: uint32(e.at()), Size: uint32(edges[i+1].at() - e.at())}, touches})
 		}
 	}
-	slices.SortFunc(all, func(a, b [2]uint64) int { return cmp.Compare(a[0], b[0]) })
-	for _, next := range all {
-		if n := len(merged) - 1; n >= 0 && next[0] <= merged[n][1] {
-			merged[n][1] = max(merged[n][1], next[1])
-		} else {
-			merged = append(merged, next)
-		}
-	}
-	return merged
-}
-
-func (list intervals) overlaps(from, to uint64) bool {
-	i, _ := slices.BinarySearchFunc(list, from+1, func(in [2]uint64, at uint64) int { return cmp.Compare(in[1], at) })
-	return from < to && i < len(list) && list[i][0] < to
 }
 
 func mergeByTask(touches []touch) []touch {
+	if !slices.ContainsFunc(touches, func(t touch) bool { return t.task != touches[0].task }) {
+		return nil // one task alone is the usual case, and conflicts with nothing
+	}
 	slices.SortFunc(touches, func(a, b touch) int { return cmp.Compare(a.task, b.task) })
 	merged := touches[:0]
 	for _, t := range touches {
