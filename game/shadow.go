@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -49,6 +50,10 @@ func (s *Session) Mismatch(other *Session) *Mismatch {
 	}
 	return &Mismatch{Field: "hash", A: run.HashText(hashA), B: run.HashText(hashB)}
 }
+
+// Check returns the first of the game's invariants that does not hold, or else
+// the reason why input has stopped having any effect, or nil.
+func (s *Session) Check() error { return cmp.Or(s.run.World().Check(), s.run.World().SoftLock()) }
 
 func objectsOf(w *rules.World) []rules.Object {
 	return slices.Concat([]rules.Object{w.Ship}, w.Actors(), w.Shots())

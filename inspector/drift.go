@@ -60,10 +60,10 @@ func JudgeClock(ctx context.Context, t *trace.Trace, o ClockOptions) (*ClockRepo
 }
 
 func timeIn(f *trace.Frame, field string) (time float64, found bool, err error) {
-	v := f.Own.Get(field)
+	v := valueOf(&f.Own, field)
 	for i := 0; v.Kind == trace.Absent && i < len(f.Objects); i++ {
 		if rest, ok := strings.CutPrefix(field, f.Objects[i].Name); ok && strings.HasPrefix(rest, ".") {
-			v = f.Objects[i].Get(rest[1:])
+			v = valueOf(&f.Objects[i], rest[1:])
 		}
 	}
 	if time, ok := v.Number(); ok || v.Kind == trace.Absent {
@@ -73,6 +73,17 @@ func timeIn(f *trace.Frame, field string) (time float64, found bool, err error) 
 		return 0, false, fmt.Errorf("frame %d: %s is %.40q, which is not a number", f.Number, field, v.String())
 	}
 	return time, true, nil
+}
+
+// valueOf forgives the capitals of a spreadsheet's header.
+func valueOf(r *trace.Record, name string) trace.Value {
+	if v := r.Get(name); v.Kind != trace.Absent {
+		return v
+	}
+	if i := slices.IndexFunc(r.Fields(), func(f trace.Field) bool { return strings.EqualFold(f.Name, name) }); i >= 0 {
+		return r.Value(i)
+	}
+	return trace.Value{}
 }
 
 // numericFields offers the first frame's numbers to someone who named a field that is not there.

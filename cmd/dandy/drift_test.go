@@ -83,7 +83,7 @@ func clockLog(object string) string {
 }
 
 func TestDriftFindsAnObjectsClockAndRealTime(t *testing.T) {
-	if r, status := driftJSON(t, clockLog("a.b"), "-", "--field", "a.b.ms"); r.Mark != "truncation" || status != exitFound {
+	if r, status := driftJSON(t, clockLog("a.b"), "-", "--field", "a.b.MS"); r.Mark != "truncation" || status != exitFound {
 		t.Errorf("against frames: %+v", r)
 	}
 	if r, status := driftJSON(t, clockLog("a.b"), "-", "--field", "a.b.ms", "--real", "a.b.wall"); status != exitFine {

@@ -17,6 +17,7 @@ const (
 	running = "running"
 	held    = "held"   // paused by the page, which the game and its capture never see
 	parted  = "parted" // the shadow differs
+	broken  = "broken" // an invariant has failed, or the game has locked up
 	ended   = "ended"  // the replay is over
 	failed  = "failed"
 )
@@ -30,8 +31,6 @@ type Host interface {
 	Stopped()
 	// Effect starts a sound, at a volume from 0 to 1.
 	Effect(name string, volume float64)
-	// Touched shows a finger that is not the player's own.
-	Touched(slot int, p game.Pointer)
 }
 
 // A Cabinet holds one run at a time. Call [Cabinet.Configure] first.
@@ -44,6 +43,7 @@ type Cabinet struct {
 	monkey          *game.Monkey
 	source          string
 	state, detail   string
+	warned          bool // the run has been broken once, which is enough
 	speed           int
 	recording       io.Closer
 
@@ -89,7 +89,7 @@ func (c *Cabinet) begin(p plan, source string) error {
 	if err := c.install(p, nil); err != nil {
 		return err
 	}
-	c.source = source
+	c.source, c.warned = source, false
 	c.resume()
 	return nil
 }
@@ -158,12 +158,12 @@ func (c *Cabinet) TakeOver() {
 	}
 }
 
-// Hold pauses a running game, or resumes a paused one.
+// Hold pauses a running game, or resumes one that is paused or broken.
 func (c *Cabinet) Hold(hold bool) {
 	if hold && c.state == running {
 		c.state = held
 		c.flush()
-	} else if !hold && c.state == held {
+	} else if !hold && (c.state == held || c.state == broken) {
 		c.resume()
 	}
 }
@@ -233,15 +233,24 @@ func (c *Cabinet) play(steps int, gamepad game.Buttons) {
 			return
 		}
 		c.stale = true
-		c.announce()
+		c.startEffects()
 		if c.session.Frame()%flushFrames == 0 {
 			c.flush()
 		}
-		if c.shadow != nil {
-			if m := c.session.Mismatch(c.shadow); m != nil {
-				c.stop(parted, c.describe(m))
-			}
+		c.check()
+	}
+}
+
+func (c *Cabinet) check() {
+	if c.shadow != nil {
+		if m := c.session.Mismatch(c.shadow); m != nil {
+			c.stop(parted, c.describe(m))
+			return
 		}
+	}
+	if err := c.session.Check(); err != nil && !c.warned {
+		c.warned = true
+		c.stop(broken, err.Error())
 	}
 }
 
@@ -274,18 +283,11 @@ func (c *Cabinet) withMonkey(in game.Input) game.Input {
 	return in
 }
 
-func (c *Cabinet) announce() {
+func (c *Cabinet) startEffects() {
 	if c.source == you || c.speed == 1 {
 		audio := c.session.Audio()
 		for _, name := range audio.Effects {
 			c.host.Effect(name, audio.EffectVolume)
-		}
-	}
-	if c.source != you || c.monkey != nil {
-		for slot, p := range c.session.Input().Pointers {
-			if p.Down {
-				c.host.Touched(slot, p)
-			}
 		}
 	}
 }

@@ -19,12 +19,10 @@ type rig struct {
 	now     time.Time
 	stops   int
 	effects []string
-	touches int
 }
 
 func (r *rig) Stopped()                      { r.stops++ }
 func (r *rig) Effect(name string, _ float64) { r.effects = append(r.effects, name) }
-func (r *rig) Touched(int, game.Pointer)     { r.touches++ }
 
 func newRig(t *testing.T, s Settings) *rig {
 	t.Helper()
@@ -76,8 +74,8 @@ func TestACaptureStaysTrueAcrossChangesOfEngineAndPlayer(t *testing.T) {
 	r.TakeOver()
 	s.Player, s.Engine, s.SPEs, s.Monkey, s.Shadow = you, "task", "3", "on", "on"
 	r.set(s)
-	if got := r.show(60); got.Frame != 180 || got.State != running || len(got.Load) != 4 || got.Hash != r.replayed() || r.touches == 0 {
-		t.Errorf("%+v with %d touches; replayed to %s", got, r.touches, r.replayed())
+	if got := r.show(60); got.Frame != 180 || got.State != running || len(got.Load) != 4 || got.Hash != r.replayed() || r.session.Input() == (game.Input{}) {
+		t.Errorf("%+v with %+v; replayed to %s", got, r.session.Input(), r.replayed())
 	}
 }
 
@@ -107,6 +105,16 @@ func TestShadowModeStopsWhereThePaperSaysFromEitherSide(t *testing.T) {
 		if r.set(s); r.show(1).Frame <= 110 {
 			t.Error("the game does not go on without its shadow")
 		}
+	}
+}
+
+func TestAFrozenClockStopsTheGameOnce(t *testing.T) {
+	r := newRig(t, Settings{Player: bot, Engine: "seq", Stage: "1", Clock: "float32", Uptime: "6d"})
+	r.SetSpeed(maxSpeed)
+	got := r.show(30)
+	r.TakeOver()
+	if r.Hold(false); got.State != broken || !strings.Contains(got.Detail, "clock") || r.show(5).Frame != got.Frame+5 {
+		t.Errorf("%+v, then %+v", got, r.Status())
 	}
 }
 

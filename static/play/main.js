@@ -1,0 +1,295 @@
+// The play page. The game, its capture and its shadow are in Go; this wires them to the document.
+
+import { inspectLink } from "../link.js";
+import { Controls, offerPad } from "./controls.js";
+import { affordablePicture, Display } from "./display.js";
+import { byId, make, setText } from "./dom.js";
+import { offerStream } from "./live.js";
+import { load } from "./machine.js";
+import { curtain, say, showFigures } from "./panel.js";
+import { Settings } from "./settings.js";
+import { Speaker } from "./speaker.js";
+
+/** Figures change this often: quick enough to be live, and slow enough to be read. */
+const REFRESH_MS = 100;
+/** A download has long begun by then. */
+const KEEP_DOWNLOAD_MS = 60_000;
+
+const screen = byId("screen");
+const display = new Display();
+const usualPicture = affordablePicture();
+
+class Page {
+  /** @type {import("./machine.js").Game} */
+  #game;
+  #settings;
+  /** The settings that the game last accepted. */
+  #accepted;
+  #maxCaptureBytes;
+  #fileName = "";
+  #state = "";
+  speaker;
+  timer = setInterval(() => this.refresh(), REFRESH_MS);
+
+  /** @param {import("./machine.js").Game} game */
+  constructor(game) {
+    /** @type {import("./machine.js").Catalogue} */
+    const catalogue = JSON.parse(game.catalogue());
+    this.#game = game;
+    this.#maxCaptureBytes = catalogue.maxCaptureBytes;
+    this.speaker = new Speaker(game);
+    this.#settings = new Settings(catalogue);
+    this.#accepted = this.#settings.read();
+    this.#configure(true);
+    this.#followAddress();
+    this.#wireControls();
+    this.#wireFiles();
+  }
+
+  #wireControls() {
+    const game = this.#game;
+    const pause = () => this.#hold(this.#state === "running");
+    const mute = () => {
+      this.speaker.toggleMute();
+      this.refresh();
+    };
+    new Controls(game, () => this.#state === "held" && this.#hold(false), { p: pause, m: mute });
+    this.#settings.listen((name) => this.#change(name));
+    addEventListener("hashchange", () => this.#followAddress());
+    document.addEventListener("visibilitychange", () => document.hidden && this.#hold(true));
+    if (document.hidden) this.#hold(true);
+
+    byId("hold").onclick = pause;
+    byId("mute").onclick = mute;
+    byId("inspect").onclick = () => this.#inspect();
+    byId("restart").onclick = () => this.#restart();
+    byId("take-over").onclick = () => this.#takeOver();
+    const speed = byId("speed", HTMLSelectElement);
+    speed.value = "1";
+    speed.onchange = () => game.speed(Number(speed.value));
+    byId("fullscreen").hidden = !document.fullscreenEnabled;
+    byId("fullscreen").onclick = () =>
+      document.fullscreenElement ? document.exitFullscreen() : byId("stage").requestFullscreen();
+    byId("panel", HTMLFieldSetElement).disabled = byId("hold", HTMLButtonElement).disabled = false;
+  }
+
+  #wireFiles() {
+    const picker = byId("file", HTMLInputElement);
+    byId("download").onclick = () => this.#download();
+    byId("open").onclick = () => picker.click();
+    picker.onchange = () => {
+      if (picker.files?.length) this.#watch(picker.files[0]);
+      picker.value = "";
+    };
+    for (const type of ["dragover", "dragleave", "drop"]) {
+      addEventListener(type, (event) => {
+        const { dataTransfer } = /** @type {DragEvent} */ (event);
+        if (!dataTransfer?.types.includes("Files")) return;
+        event.preventDefault();
+        document.body.classList.toggle("dropping", type === "dragover");
+        if (type !== "drop") return;
+        if (dataTransfer.files.length === 1) this.#watch(dataTransfer.files[0]);
+        else say("Drop one .pad file at a time.", "bad");
+      });
+    }
+  }
+
+  /**
+   * Hands the form to the game, and puts the form back if the game refuses it.
+   * @param {boolean} afresh start a new run even if this one could go on
+   */
+  #configure(afresh) {
+    const values = this.#settings.read();
+    const complaint = this.#game.configure(JSON.stringify({ ...values, video: values.video || usualPicture }), afresh);
+    if (complaint) this.#settings.write(this.#accepted);
+    this.#accepted = this.#settings.read();
+    say(complaint && `The settings were not changed: ${complaint}.`, "bad");
+    this.refresh();
+    return !complaint;
+  }
+
+  #followAddress() {
+    this.#settings.readAddress();
+    this.#configure(true);
+    this.#settings.publish();
+  }
+
+  /** @param {string} name */
+  #change(name) {
+    const suited = name === "fault" ? this.#settings.suitFault() : [];
+    if (this.#configure(false) && suited.length) say(`Set ${suited.join(" and ")}, under which this fault shows.`);
+    this.#settings.publish();
+  }
+
+  /** @param {Record<string, string>} values settings that the game has already taken on */
+  #note(values) {
+    this.#settings.write(values);
+    this.#accepted = this.#settings.read();
+    this.#settings.publish();
+  }
+
+  #restart() {
+    this.#configure(true);
+  }
+
+  #takeOver() {
+    this.#game.takeOver();
+    this.#note({ player: "you" });
+    this.refresh();
+  }
+
+  /** @param {boolean} held */
+  #hold(held) {
+    this.#game.hold(held);
+    this.refresh();
+    return true;
+  }
+
+  /** @param {File} file */
+  async #watch(file) {
+    let complaint = `too large for a capture, which is at most ${this.#maxCaptureBytes >> 20} MB`;
+    try {
+      if (file.size <= this.#maxCaptureBytes) complaint = this.#game.watch(new Uint8Array(await file.arrayBuffer()));
+    } catch {
+      complaint = "it cannot be read as a file";
+    }
+    if (!complaint) this.#fileName = file.name;
+    say(complaint && `Cannot watch ${file.name}: ${complaint}.`, "bad");
+    this.refresh();
+  }
+
+  #download() {
+    const { frame, hash } = this.refresh();
+    const { file, flags } = this.#game.capture();
+    const download = `dandy-${frame}.pad`;
+    const href = URL.createObjectURL(new Blob([file]));
+    make("a", { href, download }).click();
+    setTimeout(() => URL.revokeObjectURL(href), KEEP_DOWNLOAD_MS);
+    const command = make("code");
+    // A line may break between words, but not after the dashes of a flag.
+    for (const word of `dandy run --input ${download} ${flags}`.split(" "))
+      command.append(make("span", { textContent: word }), " ");
+    say(`Saved ${frame} frames. This replays them to the hash ${hash}:`, "good", command);
+  }
+
+  /** The inspector gets a tab of its own, so that the game is still here afterwards. */
+  async #inspect() {
+    this.#hold(true);
+    const { file, reference, task } = this.#game.capture();
+    // Opened before anything is awaited, or the browser would take it for a pop-up.
+    const tab = open("", "_blank");
+    try {
+      const address = new URL(await inspectLink({ a: reference, b: task, capture: file }), location.href);
+      (tab ?? window).location.assign(address);
+    } catch (error) {
+      tab?.close();
+      say(`Cannot hand the run to the inspector (${error}). Save the .pad and drop it there.`, "bad");
+    }
+  }
+
+  refresh() {
+    /** @type {import("./machine.js").Status} */
+    const status = JSON.parse(this.#game.status());
+    display.resize(status.width, status.height);
+    showFigures(status);
+    const names = { bot: "the bot", paper: "the paper's capture", file: this.#fileName, you: "" };
+    setText(byId("replay-name"), names[status.source]);
+    byId("hold").ariaPressed = String(status.state === "held");
+    byId("mute").ariaPressed = String(this.speaker.muted);
+    this.speaker.update(status.music, status.volume, status.state === "running");
+    if (status.state !== this.#state) {
+      this.#state = screen.dataset.state = status.state;
+      curtain(this.#curtainFor(status));
+    }
+    return status;
+  }
+
+  /**
+   * @param {import("./machine.js").Status} status
+   * @returns {Parameters<typeof curtain>[0]}
+   */
+  #curtainFor({ state, frame, detail }) {
+    const inspect = () => this.#inspect();
+    const restart = () => this.#restart();
+    const playOn = () => {
+      this.#settings.write({ shadow: "" });
+      this.#change("shadow");
+    };
+    // Frames are numbered from 0, so the last one played is one less than their count.
+    const last = frame - 1;
+    switch (state) {
+      case "held":
+        return { title: "Paused", actions: { Resume: () => this.#hold(false) } };
+      case "parted": {
+        const actions = { "Inspect the difference": inspect, "Play on": playOn, "New game": restart };
+        return { title: `The engines part in frame ${last}`, text: detail, style: "low bad", actions };
+      }
+      case "broken": {
+        const actions = { "Inspect this run": inspect, "Play on": () => this.#hold(false), "New game": restart };
+        return { title: `The game goes wrong in frame ${last}`, text: detail, style: "low bad", actions };
+      }
+      case "ended": {
+        const actions = { "Inspect this run": inspect, "Take over": () => this.#takeOver(), "New game": restart };
+        return { title: `The replay has ended after ${frame} frames`, style: "low", actions };
+      }
+      case "failed": {
+        const actions = { "Save .pad": () => this.#download(), "New game": restart };
+        return { title: `The game has stopped after ${frame} frames`, text: detail, style: "low bad", actions };
+      }
+    }
+  }
+}
+
+/** After a click on a control the keys go back to the game; someone who tabs to one keeps it. */
+function returnFocusAfterClicks() {
+  let byPointer = false;
+  addEventListener("pointerdown", () => (byPointer = true), true);
+  addEventListener("keydown", () => (byPointer = false), true);
+  const back = () => byPointer && screen.focus({ preventScroll: true });
+  addEventListener(
+    "change",
+    (event) => event.target instanceof Element && event.target.matches("select, [type=checkbox]") && back(),
+  );
+  addEventListener(
+    "click",
+    (event) => event.target instanceof Element && event.target.closest("button, summary") && back(),
+  );
+}
+
+/** @param {string} reason */
+function lostGraphics(reason) {
+  display.fallBack();
+  say(`${reason}, so the game is shown on a plain canvas. All but a gamepad works as usual.`);
+}
+
+/**
+ * @param {string} title
+ * @param {string} text
+ */
+function giveUp(title, text) {
+  clearInterval(page?.timer);
+  byId("panel", HTMLFieldSetElement).disabled = true;
+  curtain({ title, text, style: "bad", actions: { Reload: () => location.reload() } });
+}
+
+/** @type {Page | undefined} */
+let page;
+offerPad();
+returnFocusAfterClicks();
+try {
+  /** @type {import("./machine.js").Host} */
+  const host = {
+    // The game is in the middle of a turn when it calls, and must not be called back until that ends.
+    changed: () => queueMicrotask(() => page?.refresh()),
+    effect: (name, volume) => queueMicrotask(() => page?.speaker.effect(name, volume)),
+    lostGraphics,
+    crashed: (reason) => giveUp("The game has crashed", reason),
+  };
+  const machine = await load(screen, host, (share) => (byId("loading", HTMLProgressElement).value = share));
+  page = new Page(machine.game);
+  display.start(machine, lostGraphics);
+  screen.focus({ preventScroll: true });
+  offerStream(machine.game);
+} catch (error) {
+  giveUp("The game could not be loaded", error instanceof Error ? error.message : String(error));
+}
