@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -187,11 +188,18 @@ func plural(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
+// shownFields is what fits on a line or two.
+const shownFields = 16
+
 // Line returns a record as one line of text, such as "DELETE rock_3 x=56 y=-24".
 func Line(r *trace.Record) string {
 	words := []string{show(r.Name), show(r.Object)}
 	for i, f := range r.Fields() {
+		if i == shownFields {
+			words = append(words, "…")
+			break
+		}
 		words = append(words, show(f.Name)+"="+show(field.Text(f.Name, r.Value(i))))
 	}
-	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
+	return strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), " ")
 }

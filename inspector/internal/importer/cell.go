@@ -114,15 +114,19 @@ func respell(cell []byte, decimal byte) scalar {
 
 // TextCell returns text as a table holds it. As in a spreadsheet, an
 // apostrophe marks text that would otherwise be a formula, a number or nothing.
-// Blanks at its end are kept by a second one.
+// Blanks at its end are kept by two more.
 func TextCell(text string) string {
-	if strings.TrimRight(text, " \t\x00") != text {
+	if needsClosing([]byte(text)) {
 		return "'" + text + "''"
 	}
 	if needsTextMark([]byte(text)) {
 		return "'" + text
 	}
 	return text
+}
+
+func needsClosing(text []byte) bool {
+	return len(bytes.TrimRight(text, " \t\x00")) < len(text) || bytes.HasSuffix(text, []byte("''"))
 }
 
 func needsTextMark(text []byte) bool {
@@ -136,7 +140,7 @@ func needsTextMark(text []byte) bool {
 // withoutTextMark undoes TextCell, and leaves alone an apostrophe that it would not have written.
 func withoutTextMark(cell []byte) []byte {
 	text, marked := bytes.CutPrefix(cell, []byte("'"))
-	if inner, closed := bytes.CutSuffix(text, []byte("''")); marked && closed && len(bytes.TrimRight(inner, " \t\x00")) < len(inner) {
+	if inner, closed := bytes.CutSuffix(text, []byte("''")); marked && closed && needsClosing(inner) {
 		return inner
 	}
 	if marked && needsTextMark(text) {

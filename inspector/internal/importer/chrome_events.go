@@ -188,7 +188,7 @@ func (c *chromeReader) keep(e chromeEvent, p *eventPlan, values []scalar) {
 	case 'B', 'E':
 		into = &c.halves
 	case 'b', 'e', 'S', 'F':
-		if into, x.id = &c.halves, c.scopedID(p, values, p.id); e.kind == trace.Run {
+		if into, x.id = &c.halves, c.scopedID(p, values, p.id); !c.exported {
 			e.kind = trace.Async
 		}
 	case 's', 't', 'f':

@@ -72,16 +72,19 @@ func opensList(p []byte) bool {
 func (b *builder) jsonRecord(r *jsonReader, startsLine bool) error {
 	line := r.line + 1
 	l, err := r.object()
+	if errors.Is(err, ErrTooLarge) {
+		return atLine(line, err)
+	}
 	if err != nil {
 		text := r.restOfLine()
 		meant := mentionsFrame(text, b.opts) || startsLine && (len(text) < 2 || text[1] == '"')
 		switch {
-		case !meant && !errors.Is(err, ErrTooLarge):
+		case !meant:
 			b.skipJSONLine(r)
 			return nil
 		case errors.Is(err, errShort):
 			return err
-		case r.eof && !errors.Is(err, ErrTooLarge) && len(text) == len(bytes.TrimRight(r.unread(), "\x00")):
+		case r.eof && len(text) == len(bytes.TrimRight(r.unread(), "\x00")):
 			return errShort
 		}
 		return atLine(line, err)

@@ -109,11 +109,14 @@ func isBanner(line []byte) bool {
 
 // looksCut says whether the last row, which has no line end, stops short of the last row of its kind.
 func (r *paperReader) looksCut() bool {
-	before := r.shapes[string(r.row.name)]
+	before, known := r.shapes[string(r.row.name)]
 	if n := len(r.row.values); n > 0 {
 		if last := &r.row.values[n-1]; last.kind == isDecimal && last.places < 6 && n > 1 && r.row.values[n-2].places == 6 {
 			return true
 		}
+	}
+	if !known && len(r.row.object)+len(r.row.names) == 0 {
+		return len(r.shapes) > 0 // half of an event's name
 	}
 	return !r.row.isState && len(r.row.names) < len(before) && slices.Equal(r.row.names, before[:len(r.row.names)])
 }

@@ -20,7 +20,7 @@ const (
 )
 
 // maxPlaces is how many decimal places fit beside the sign in a stored tag.
-const maxPlaces = 63
+const maxPlaces = 31
 
 // A scalar is one value as it was written. A decimal stays as its digits,
 // because turning it into a float is the dearest step of parsing and only the

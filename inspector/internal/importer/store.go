@@ -168,6 +168,8 @@ func (p *packed) take(n int) []byte {
 const (
 	tagDecimal  = 0x80
 	tagNegative = 0x40
+	// tagWide holds the digits of a double printed in full in 7 bytes, where a varint takes 8.
+	tagWide = 0x20
 )
 
 func appendScalar(p []byte, s *scalar) []byte {
@@ -179,6 +181,9 @@ func appendScalar(p []byte, s *scalar) []byte {
 	case isInteger, isDecimal:
 		if s.negative {
 			tag |= tagNegative
+		}
+		if s.digits >= 1<<42 && s.digits < 1<<56 {
+			return binary.LittleEndian.AppendUint64(p, s.digits<<8|uint64(tag|tagWide))
 		}
 		return binary.AppendUvarint(append(p, tag), s.digits)
 	case isFloat:
@@ -197,6 +202,7 @@ func appendText(p, text []byte) []byte {
 func (p *packed) text() []byte { return p.take(int(p.uint())) }
 
 func (p *packed) scalar() scalar {
+	whole := *p
 	tag := p.take(1)[0]
 	s := scalar{kind: scalarKind(tag & maxPlaces), negative: tag&tagNegative != 0}
 	if tag&tagDecimal != 0 {
@@ -204,7 +210,11 @@ func (p *packed) scalar() scalar {
 	}
 	switch s.kind {
 	case isInteger, isDecimal:
-		s.digits = p.uint()
+		if tag&tagWide == 0 {
+			s.digits = p.uint()
+		} else {
+			s.digits, *p = binary.LittleEndian.Uint64(whole)>>8, whole[8:]
+		}
 	case isFloat:
 		s.digits = binary.LittleEndian.Uint64(p.take(8))
 	case isText:
