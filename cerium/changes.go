@@ -16,7 +16,7 @@ func nextChange(before, after []byte, start int) (from, to int) {
 	n, le := len(before), binary.LittleEndian
 	after = after[:n]
 	from = start
-	for from+8 <= n && le.Uint64(before[from:]) == le.Uint64(after[from:]) {
+	for b, a := before[from:], after[from:]; len(b) >= 8 && len(a) >= 8 && le.Uint64(b) == le.Uint64(a); b, a = b[8:], a[8:] {
 		from += 8
 	}
 	if from+changeGrain <= n && le.Uint32(before[from:]) == le.Uint32(after[from:]) {

@@ -62,7 +62,8 @@ type flight struct {
 
 func (k *checker) note(op journal.Op, r journal.Range) {
 	if r.Size > 0 {
-		k.c.log.Accesses = append(k.c.log.Accesses, journal.Access{Range: r, Task: k.serial, Op: op})
+		a := add(&k.c.log.Accesses)
+		a.Addr, a.Size, a.Space, a.Task, a.Op = r.Addr, r.Size, r.Space, k.serial, op
 	}
 }
 
@@ -90,14 +91,14 @@ func (k *checker) begin(t *task) {
 	k.copies, k.kept, k.flights = k.copies[:0], k.kept[:0], k.flights[:0]
 	for i := range t.buffers[:t.nBuffers] {
 		b := &t.buffers[i]
-		m := mirror{extent: extent{c.base + b.local, b.size}, addr: uint32(b.address()), fetched: t.fetches>>i&1 != 0, lastRead: -1}
+		m := add(&k.copies)
+		m.extent, m.addr, m.fetched, m.lastRead = extent{c.base + b.local, b.size}, uint32(b.address()), t.fetched(uint8(i)), -1
 		if m.fetched {
 			k.note(journal.Fetch, b.span())
 			copy(k.before[m.local:m.end()], c.store.Bytes[m.local:])
 		} else {
 			clear(k.written[m.local:m.end()])
 		}
-		k.copies = append(k.copies, m)
 	}
 	clear(k.written[c.base+t.size:][:t.kind.scratch])
 }
@@ -154,7 +155,10 @@ func (k *checker) touch(local, size uint32, how access) {
 		k.touchArea(x, how)
 		return
 	}
-	if how&reads != 0 && !k.read(x) {
+	if how&reads != 0 {
+		if k.read(x) {
+			return
+		}
 		if at := bytes.IndexByte(k.written[x.local:x.end()], 0); at >= 0 {
 			k.hazard(Uninitialised, k.name(extent{local + uint32(at), size - uint32(at)}), "read local store that it had neither fetched nor set")
 		}
@@ -176,12 +180,15 @@ func (k *checker) markWritten(x extent) {
 func (k *checker) read(x extent) bool {
 	for i := len(k.copies) - 1; i >= 0; i-- {
 		m := &k.copies[i]
-		if part, ok := m.overlap(x); ok && m.fetched {
-			k.noteRead(m, part)
-			if part == x {
-				return true
-			}
+		if !m.fetched || x.local >= m.end() || m.local >= x.end() {
+			continue
 		}
+		if m.holds(x) {
+			k.noteRead(m, x)
+			return true
+		}
+		part, _ := m.overlap(x)
+		k.noteRead(m, part)
 	}
 	return false
 }

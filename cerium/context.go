@@ -146,9 +146,16 @@ func (c *Context) execute(t *task, base uint32) {
 
 // record notes a span of t on this lane. Only a checking context may call it.
 func (c *Context) record(kind journal.SpanKind, t *task, start, end int64, bytes uint32) {
-	c.log.Spans = append(c.log.Spans, journal.Span{
-		Start: start, End: end, Task: c.m.serial(t), Bytes: bytes, Lane: uint16(c.lane), Kind: kind,
-	})
+	s := add(&c.log.Spans)
+	s.Start, s.End, s.Task, s.Bytes, s.Lane, s.Kind = start, end, c.m.serial(t), bytes, uint16(c.lane), kind
+}
+
+// add appends a zero element to be filled in. A literal would be built on the
+// stack by narrow stores and copied by wide loads, which stalls the processor.
+func add[T any](list *[]T) *T {
+	var zero T
+	*list = append(*list, zero)
+	return &(*list)[len(*list)-1]
 }
 
 // requirePlain aborts the task unless the type that pointer points to is plain.

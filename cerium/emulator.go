@@ -77,8 +77,9 @@ type emulator struct {
 	ppe   Context
 	spes  []*pipeline
 
-	due  events // each SPE's next event
-	mail events // when each SPE's unread mail reaches the PPE
+	due       events // each SPE's next event
+	mail      events // when each SPE's unread mail reaches the PPE
+	firstMail event  // of those
 
 	anySPE  readyQueue
 	onPPE   readyQueue
@@ -130,6 +131,7 @@ func (e *emulator) abandon() {
 	for i := range e.due {
 		e.due[i], e.mail[i] = never, never
 	}
+	e.firstMail = never
 	for _, p := range e.spes {
 		p.abandon()
 	}
@@ -322,7 +324,7 @@ func (e *emulator) nextOnPPE() event {
 	if e.onPPE.len > 0 {
 		return now
 	}
-	next := e.mail.first()
+	next := e.firstMail
 	if len(e.delayed) > 0 {
 		next = min(next, eventAt(spe.Cycles(e.delayed[0].key), ppeEvent, 0))
 	}
@@ -336,10 +338,11 @@ func (e *emulator) serve(now spe.Cycles) {
 	for len(e.delayed) > 0 && e.delayed[0].key <= int64(now) {
 		e.enqueue(e.delayed.pop())
 	}
-	if mail := e.mail.first(); mail.time() <= now {
+	if mail := e.firstMail; mail.time() <= now {
 		p := e.spes[mail.spe()]
 		index, _, _ := p.spe.Outbound.Read(now)
 		e.mail[p.number] = never
+		e.firstMail = e.mail.first()
 		p.load--
 		if p.blocked {
 			p.resume()

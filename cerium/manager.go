@@ -2,6 +2,7 @@ package cerium
 
 import (
 	"fmt"
+	"runtime"
 	"strconv"
 	"time"
 
@@ -147,6 +148,12 @@ func (m *Manager) Define(kind Kind) *Kind {
 	return &kind
 }
 
+// yieldEvery spaces the frames at which a WebAssembly program lets the garbage
+// collector run. Nothing there preempts a loop that does not allocate, so a
+// collection once begun would never end, and its write barrier would slow every
+// task by half.
+const yieldEvery = 64
+
 // BeginFrame starts a frame, which may hold any number of Runs. The clock,
 // task identities, [Stats] and the record that checking keeps all restart.
 // Only the contents of local stores carry over, so a frame that is run again
@@ -157,6 +164,9 @@ func (m *Manager) BeginFrame(number int64) {
 		return
 	}
 	m.journal.Settle(m.frame)
+	if runtime.GOARCH == "wasm" && number%yieldEvery == yieldEvery-1 {
+		runtime.Gosched()
+	}
 	m.frame, m.round, m.earlier = number, 0, 0
 	if len(m.ordinals) > 0 {
 		clear(m.ordinals)
@@ -262,10 +272,9 @@ func (m *Manager) serial(t *task) int32 { return int32(m.earlier) + t.index }
 func (m *Manager) recordTasks() {
 	m.identify()
 	for _, t := range m.tasks[:m.created] {
-		m.journal.Tasks = append(m.journal.Tasks, journal.Task{
-			Kind: t.kind.Name, Object: t.object, Number: t.number, Ordinal: t.ordinal, Round: m.round,
-			Elements: t.elements, Store: m.areasEnd + t.need() + stackSize, Lane: uint16(t.lane), Rounded: t.rounded,
-		})
+		j := add(&m.journal.Tasks)
+		j.Kind, j.Object, j.Number, j.Ordinal, j.Round = t.kind.Name, t.object, t.number, t.ordinal, m.round
+		j.Elements, j.Store, j.Lane, j.Rounded = t.elements, m.areasEnd+t.need()+stackSize, uint16(t.lane), t.rounded
 	}
 	m.earlier += m.created
 }

@@ -230,7 +230,8 @@ func (p *pipeline) report() bool {
 			p.record(journal.Stall, t, int64(max(s.Clock, t.at)), int64(sent), 0)
 		}
 		s.Clock = sent
-		p.e.mail[p.number] = eventAt(sent+spe.MailLatency, ppeEvent, p.number)
+		mail := eventAt(sent+spe.MailLatency, ppeEvent, p.number)
+		p.e.mail[p.number], p.e.firstMail = mail, min(p.e.firstMail, mail)
 		p.written = [2]*task{p.written[1]}
 	}
 	return true

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dandyscope/dandyscope/cerium/internal/journal"
 	"github.com/dandyscope/dandyscope/inspector/trace"
+	"github.com/dandyscope/dandyscope/spe"
 )
 
 // description is what is known of the arrays or areas of one name.
@@ -131,6 +132,9 @@ func (r *regions) addTo(w *trace.Work, j *journal.Journal) {
 	last := 0
 	for i := range w.Accesses {
 		a := &w.Accesses[i]
+		if (a.Op == trace.Read || a.Op == trace.Change) && a.Space == trace.MainMemory && a.Addr >= j.PPEStore+spe.LocalStoreSize {
+			continue // it lies within a Fetch or a WriteBack
+		}
 		if last >= len(j.Blocks) || !holds(j.Blocks[last], a.Range) {
 			for last = 0; last < len(j.Blocks) && !holds(j.Blocks[last], a.Range); {
 				last++

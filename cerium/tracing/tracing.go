@@ -5,6 +5,7 @@ package tracing
 import (
 	"io"
 	"iter"
+	"slices"
 	"strconv"
 
 	"github.com/dandyscope/dandyscope/cerium"
@@ -88,8 +89,10 @@ func (r *Recorder) Work() *trace.Work {
 	}
 	for _, log := range j.Logs {
 		addSpans(&w.Spans, log.Spans, start)
-		for _, a := range log.Accesses {
-			w.Accesses = append(w.Accesses, trace.Access{Range: trace.Range(a.Range), Task: a.Task, Op: ops[a.Op]})
+		accesses := extend(&w.Accesses, len(log.Accesses))
+		for i := range accesses {
+			from, to := &log.Accesses[i], &accesses[i]
+			to.Addr, to.Size, to.Space, to.Task, to.Op = from.Addr, from.Size, from.Space, from.Task, ops[from.Op]
 		}
 		for _, h := range log.Hazards {
 			w.Hazards = append(w.Hazards, trace.Hazard{Range: trace.Range(h.Range), Class: h.Class, Detail: h.Detail, Task: h.Task})
@@ -111,10 +114,21 @@ var (
 )
 
 func addSpans(to *trace.Spans, spans []journal.Span, start int64) {
+	n := len(spans)
+	starts, ends, tasks := extend(&to.Start, n), extend(&to.End, n), extend(&to.Task, n)
+	bytes, lanes, kinds := extend(&to.Bytes, n), extend(&to.Lane, n), extend(&to.Kind, n)
 	for i := range spans {
 		s := &spans[i]
-		to.Add(trace.Span{Start: start + s.Start, End: start + s.End, Task: s.Task, Bytes: s.Bytes, Lane: s.Lane, Kind: spanKinds[s.Kind]})
+		starts[i], ends[i], tasks[i] = start+s.Start, start+s.End, s.Task
+		bytes[i], lanes[i], kinds[i] = s.Bytes, s.Lane, spanKinds[s.Kind]
 	}
+}
+
+// extend lengthens a list by n elements, and returns them to be filled in.
+func extend[T any](list *[]T, n int) []T {
+	had := len(*list)
+	*list = slices.Grow(*list, n)[:had+n]
+	return (*list)[had:]
 }
 
 func (r *Recorder) addTasks() {

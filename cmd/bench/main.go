@@ -58,7 +58,7 @@ func bench(args []string, out io.Writer) error {
 	flags := flag.NewFlagSet("bench", flag.ContinueOnError)
 	only := flags.String("only", strings.Join(names, ","), "the `suites` to run")
 	profile := flags.String("cpuprofile", "", "write a CPU profile to this `file`")
-	child := flags.Bool("child", false, "time one play-through and print its nanoseconds; the wasm suite uses this")
+	child := flags.String("child", "", "time one play-through on this `engine` and print its nanoseconds; the wasm suite uses this")
 	flags.IntVar(&s.rounds, "rounds", 7, "how often each side runs")
 	flags.IntVar(&s.graphFrames, "graphs", 2000, "how many task graphs a round runs")
 	flags.IntVar(&s.bytes, "bytes", 100_000_000, "the size of the input to word count and sort")
@@ -69,8 +69,8 @@ func bench(args []string, out io.Writer) error {
 	if s.rounds < 1 || s.graphFrames < 1 || s.bytes < 1 || s.gameFrames < 0 || flags.NArg() > 0 {
 		return errors.New("sizes must be positive, and there are no arguments but flags; see -h")
 	}
-	if *child {
-		return playAsChild(out, s)
+	if *child != "" {
+		return playAsChild(out, *child, s)
 	}
 	chosen := strings.Split(*only, ",")
 	for _, name := range chosen {

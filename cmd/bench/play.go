@@ -86,16 +86,18 @@ func comparePlay(r *report, s settings) error {
 	return nil
 }
 
-// playAsChild prints the cost of a play-through. Capturing it has warmed the code up.
-func playAsChild(out io.Writer, s settings) error {
+// playAsChild prints the cost of a play-through. A first replay lets the
+// JavaScript engine compile the code.
+func playAsChild(out io.Writer, engine string, s settings) error {
 	p, err := recordPlayThrough(s)
 	if err != nil {
 		return err
 	}
-	cost, err := p.replay("child", "task", ps3SPEs, game.Options{}).run()
-	if err == nil {
-		_, err = fmt.Fprintln(out, cost)
+	replay := p.replay(engine, engine, ps3SPEs, game.Options{})
+	if err := alternate(2, replay); err != nil {
+		return err
 	}
+	_, err = fmt.Fprintln(out, replay.costs[1])
 	return err
 }
 
@@ -117,13 +119,19 @@ func compareWasm(r *report, s settings) error {
 	if err != nil {
 		return err
 	}
-	native := p.replay("native", "task", ps3SPEs, game.Options{})
-	wasm := &side{name: "WebAssembly", run: func() (float64, error) {
-		return costFrom("node", filepath.Join(root, "lib", "wasm", "wasm_exec_node.js"), program, "-child", "-frames", strconv.Itoa(s.gameFrames))
-	}}
-	if err := alternate(s.rounds, wasm, native); err != nil {
-		return err
+	for _, row := range []struct {
+		work, engine string
+		want         target
+	}{{"the emulated Cell in WebAssembly", "task", atMost(2)}, {"Super Dandy in WebAssembly", "seq", target{}}} {
+		native := p.replay("native", row.engine, ps3SPEs, game.Options{})
+		wasm := &side{name: "WebAssembly", run: func() (float64, error) {
+			loader := filepath.Join(root, "lib", "wasm", "wasm_exec_node.js")
+			return costFrom("node", loader, program, "-child", row.engine, "-frames", strconv.Itoa(s.gameFrames))
+		}}
+		if err := alternate(s.rounds, wasm, native); err != nil {
+			return err
+		}
+		r.compare(row.work, wasm, native, row.want)
 	}
-	r.compare("the emulated Cell in WebAssembly", wasm, native, atMost(2))
 	return nil
 }
