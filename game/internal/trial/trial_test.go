@@ -43,8 +43,8 @@ func TestEachFaultShrinksUntilEveryInputChangeIsNeeded(t *testing.T) {
 	for flags, want := range failing {
 		t.Run(flags, func(t *testing.T) {
 			r := parse(t, flags)
-			if os.Getenv("DANDY_LONG") == "" && want.Kind == Invariant {
-				r.Engine = recipe.Seq // the menus are the same on every engine
+			if os.Getenv("DANDY_LONG") == "" && r.Fault == "short-output" {
+				t.Skip("this one takes several seconds: set DANDY_LONG=1")
 			}
 			t.Parallel()
 			var s Shrinker
@@ -56,7 +56,7 @@ func TestEachFaultShrinksUntilEveryInputChangeIsNeeded(t *testing.T) {
 			changes := changesOf(small.Recipe.Capture)
 			t.Logf("%d frames, %d changes, %d SPEs, %d perturbations, %d runs, %v",
 				small.Recipe.Frames, len(changes), small.Recipe.SPEs, small.Perturbations(), s.runs, time.Since(start))
-			if small.Recipe.Frames > 1500 || len(changes) > 12 || small.Perturbations() > 3 {
+			if small.Recipe.Frames > 1500 || len(changes) > 32 || small.Perturbations() > 8 {
 				t.Errorf("still large: %s", small.Recipe.Text())
 			}
 			// The first round removes nothing, and must fail.

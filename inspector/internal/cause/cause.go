@@ -92,7 +92,7 @@ func Explain(q Question) ([]Cause, error) {
 	}
 	var onPath, elsewhere, origins []Cause
 	for side := range q.Sides {
-		f, err := newFlow(q.Sides[side], sideNames[side])
+		f, err := newFlow(q.Sides[side], q.Sides[1-side], sideNames[side])
 		if err != nil {
 			return nil, err
 		}
@@ -130,7 +130,7 @@ func distinct(causes []Cause) []Cause {
 
 // Hazards explains the hazards of one frame, the plainest of each class.
 func Hazards(frame int64, work *trace.Work, lanes []string) []Cause {
-	found := hazard.Find(work)
+	found := findHazards(work, nil)
 	if len(found) == 0 {
 		return nil
 	}

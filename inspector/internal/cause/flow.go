@@ -20,13 +20,14 @@ type flow struct {
 	changes []trace.Access
 }
 
-func newFlow(side Side, name string) (*flow, error) {
+func newFlow(side, other Side, name string) (*flow, error) {
 	w, err := side.Trace.Work(side.At)
-	if err != nil {
+	twin, errTwin := other.Trace.Work(other.At)
+	if err = cmp.Or(err, errTwin); err != nil {
 		return nil, err
 	}
 	f := &flow{
-		work: w, atlas: hazard.NewAtlas(w), hazards: hazard.Find(w), inputs: make([][]trace.Range, len(w.Tasks)),
+		work: w, atlas: hazard.NewAtlas(w), hazards: findHazards(w, twin), inputs: make([][]trace.Range, len(w.Tasks)),
 		lanes: side.Trace.Lanes(), side: name, frame: side.Trace.Numbers()[side.At],
 	}
 	for _, a := range w.Accesses {
