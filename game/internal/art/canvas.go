@@ -43,9 +43,13 @@ func newCanvas(width, height int) *canvas {
 }
 
 // single lays each following solid once.
+//
+//go:noinline
 func (c *canvas) single() { c.copies = []turn{{0, one, 1}} }
 
 // mirror lays each following solid on both sides of the centre line.
+//
+//go:noinline
 func (c *canvas) mirror() { c.copies = []turn{{0, one, 1}, {0, one, -1}} }
 
 // around lays each following solid n times round the centre, the first turned
@@ -102,11 +106,15 @@ func (c *canvas) toneAt(i, level int) int8 {
 }
 
 // add lays a lit solid over what is there.
+//
+//go:noinline
 func (c *canvas) add(r *ramp, s shape) {
 	c.lay(s, true, func(i, x, y int) dot { return dot{ramp: r, tone: c.toneAt(i, light(x, y))} })
 }
 
 // lamp lays a solid that shines: brightest where it faces the viewer.
+//
+//go:noinline
 func (c *canvas) lamp(r *ramp, s shape) {
 	c.lay(s, false, func(_, x, y int) dot {
 		return dot{r, int8(clamp((7*one+one/4-length(x+20, y+30)*9/2)/one, 2, brightest)), true}
@@ -144,9 +152,13 @@ func (c *canvas) lay(s shape, shadow bool, shade func(i, leanX, leanY int) dot) 
 }
 
 // heart makes what is under s white hot.
+//
+//go:noinline
 func (c *canvas) heart(s shape) { c.each(s, func(i, _, _ int) { c.dots[i].tone = brightest }) }
 
 // dent presses a hollow into what is there.
+//
+//go:noinline
 func (c *canvas) dent(s shape) {
 	c.each(s, func(i, x, y int) {
 		if d := &c.dots[i]; d.ramp != nil {
@@ -156,6 +168,8 @@ func (c *canvas) dent(s shape) {
 }
 
 // paint changes the material under s and keeps its shading.
+//
+//go:noinline
 func (c *canvas) paint(r *ramp, s shape) {
 	c.each(s, func(i, _, _ int) {
 		if d := &c.dots[i]; d.ramp != nil && !d.lamp {
@@ -165,6 +179,8 @@ func (c *canvas) paint(r *ramp, s shape) {
 }
 
 // cut removes what is under s.
+//
+//go:noinline
 func (c *canvas) cut(s shape) { c.each(s, func(i, _, _ int) { c.dots[i] = dot{} }) }
 
 // groove scores a panel line through the given points.
@@ -181,6 +197,8 @@ func (c *canvas) groove(points ...int) {
 }
 
 // vents scores n level lines, two pixels apart, downwards from (x, y).
+//
+//go:noinline
 func (c *canvas) vents(x, y, width, n int) {
 	for i := range n {
 		c.groove(x, y+2*i, x+width, y+2*i)
@@ -188,6 +206,8 @@ func (c *canvas) vents(x, y, width, n int) {
 }
 
 // eye lays a lamp in a dark socket.
+//
+//go:noinline
 func (c *canvas) eye(r *ramp, x, y, radius int) {
 	c.add(iron, ball(x, y, radius+1+radius/4, radius+1+radius/4))
 	c.lamp(r, ball(x, y, radius, radius))

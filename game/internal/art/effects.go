@@ -8,6 +8,8 @@ var (
 	Blast = explosion(42, 14)
 )
 
+//
+//go:noinline
 func explosion(radius, frames int) *Sprite {
 	heat := []uint32{0x1d1626, 0x3a2a38, 0x5e2c33, fire[1], fire[2], fire[3], fire[4], fire[5], fire[6]}
 	return animate(frames, 1, func(m moment) *scene.Texture {
@@ -38,6 +40,8 @@ func explosion(radius, frames int) *Sprite {
 }
 
 // still returns a sprite of one picture.
+//
+//go:noinline
 func still(width, height int, colour func(x, y int) uint32) *Sprite {
 	return animate(1, 1, func(moment) *scene.Texture { return picture(width, height, colour) })
 }
@@ -52,6 +56,8 @@ const (
 
 // shine returns a round light for adding to the frame, whose strength from 0
 // to one depends on the distance from its centre, from 0 to one.
+//
+//go:noinline
 func shine(radius int, strength func(distance int) int) *Sprite {
 	return animate(1, 4, func(m moment) *scene.Texture {
 		r := []*ramp{fire, cyan, pink, green}[m.pose]

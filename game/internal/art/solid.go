@@ -1,5 +1,8 @@
 package art
 
+// Shapes and strokes are kept from inlining. The art calls them some 700 times,
+// and copies would add 40 KB to the compressed download of each page.
+
 // A shape is a solid with a circle that holds it, in pixels.
 type shape struct {
 	x, y, reach int
@@ -7,6 +10,8 @@ type shape struct {
 }
 
 // ball is an ellipsoid.
+//
+//go:noinline
 func ball(x, y, rx, ry int) shape {
 	return shape{x, y, max(rx, ry), func(px, py int) (int, int, bool) {
 		lx, ly := (px-x*fine)*one/(rx*fine), (py-y*fine)*one/(ry*fine)
@@ -15,6 +20,8 @@ func ball(x, y, rx, ry int) shape {
 }
 
 // rock is a ball with a broken outline and surface.
+//
+//go:noinline
 func rock(seed, x, y, radius int) shape {
 	grain := 2 + min(radius/8, 2)
 	return shape{x, y, radius, func(px, py int) (int, int, bool) {
@@ -27,6 +34,8 @@ func rock(seed, x, y, radius int) shape {
 }
 
 // ring is a torus, thick to either side of its radius.
+//
+//go:noinline
 func ring(x, y, radius, thick int) shape {
 	return shape{x, y, radius + thick, func(px, py int) (int, int, bool) {
 		dx, dy := px-x*fine, py-y*fine
@@ -47,6 +56,8 @@ func toSegment(px, py, ax, ay, bx, by int) (dx, dy, along int) {
 
 // limb is a round rod through points given as x, y and radius. A radius of
 // zero comes to a point.
+//
+//go:noinline
 func limb(points ...int) shape {
 	s := around(points, 3)
 	s.solid = func(px, py int) (lx, ly int, covers bool) {
@@ -73,6 +84,8 @@ func hairline(ax, ay, bx, by int) shape {
 }
 
 // pipe is an upright cylinder with flat ends.
+//
+//go:noinline
 func pipe(x, top, bottom, radius int) shape {
 	return shape{x, (top + bottom) / 2, (bottom-top)/2 + radius + 1, func(px, py int) (int, int, bool) {
 		lx, ly := (px-x*fine)*one/(radius*fine), -40
@@ -87,6 +100,8 @@ func pipe(x, top, bottom, radius int) shape {
 
 // plate is a slightly domed polygon whose edges are bevelled over the given
 // width. A bevel wider than the plate cuts it like a gem.
+//
+//go:noinline
 func plate(bevel int, points ...int) shape {
 	s := around(points, 2)
 	x, y, reach := s.x*fine, s.y*fine, s.reach*fine
@@ -124,6 +139,8 @@ func encloses(points []int, px, py int) (inside bool) {
 }
 
 // hull is a plate given by its right half, from the top down.
+//
+//go:noinline
 func hull(bevel int, half ...int) shape {
 	whole := append([]int(nil), half...)
 	for i := len(half) - 2; i >= 0; i -= 2 {
@@ -133,6 +150,8 @@ func hull(bevel int, half ...int) shape {
 }
 
 // box is a rectangular plate.
+//
+//go:noinline
 func box(bevel, left, top, right, bottom int) shape {
 	return plate(bevel, left, top, right, top, right, bottom, left, bottom)
 }

@@ -41,6 +41,8 @@ func animate(frames, poses int, draw func(m moment) *scene.Texture) *Sprite {
 }
 
 // model returns a sprite built on a canvas that starts out mirrored.
+//
+//go:noinline
 func model(width, height, frames, poses int, build func(c *canvas, m moment)) *Sprite {
 	return animate(frames, poses, func(m moment) *scene.Texture {
 		c := newCanvas(width, height)
