@@ -53,7 +53,10 @@ function refusalOf(status, body) {
     return new Refusal(JSON.parse(body).error, status);
   } catch {
     // A proxy's own page.
-    return new Refusal(status === 413 ? "The file is too large for the proxy" : `The server answered ${status}`, status);
+    return new Refusal(
+      status === 413 ? "The file is too large for the proxy" : `The server answered ${status}`,
+      status,
+    );
   }
 }
 

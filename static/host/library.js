@@ -70,12 +70,22 @@ async function load() {
   showChosen();
 
   const shownRooms = rooms.filter((room) => matches(roomName(room)));
-  showRows(find("#rooms tbody"), shownRooms, (room) => `${room.id} ${room.notes} ${roomName(room)}`, (room) =>
-    roomRow(room, () => remove("Delete this room?", "Its notes go with it. Its traces stay.", [`api/rooms/${room.id}`])),
+  showRows(
+    find("#rooms tbody"),
+    shownRooms,
+    (room) => `${room.id} ${room.notes} ${roomName(room)}`,
+    (room) =>
+      roomRow(room, () =>
+        remove("Delete this room?", "Its notes go with it. Its traces stay.", [`api/rooms/${room.id}`]),
+      ),
   );
   const shownReports = reports.filter(({ name }) => matches(name));
-  showRows(find("#reports tbody"), shownReports, ({ id, updated }) => `${id} ${updated}`, (report) =>
-    reportRow(report, () => remove(`Delete ${report.name}?`, "Its traces stay.", [`api/reports/${report.id}`])),
+  showRows(
+    find("#reports tbody"),
+    shownReports,
+    ({ id, updated }) => `${id} ${updated}`,
+    (report) =>
+      reportRow(report, () => remove(`Delete ${report.name}?`, "Its traces stay.", [`api/reports/${report.id}`])),
   );
 
   say(find("#no-match"), `No trace matches “${q}”.`);
@@ -156,7 +166,10 @@ async function uploadAll(files) {
     try {
       if (file.size > limit) throw new Error(`It is over this server’s limit of ${sizeText(limit)}.`);
       // A dropped folder looks like a file until it is read.
-      await file.slice(0, 1).arrayBuffer().catch(() => Promise.reject(new Error("It is a folder, or cannot be read.")));
+      await file
+        .slice(0, 1)
+        .arrayBuffer()
+        .catch(() => Promise.reject(new Error("It is a folder, or cannot be read.")));
       await upload(file, { name: file.name }, { progress });
     } catch (error) {
       failures.push(`${file.name}: ${messageOf(error)}`);

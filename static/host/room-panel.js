@@ -66,7 +66,9 @@ export class RoomPanel {
     this.#room = room;
     this.#outside.hidden = room !== null;
     this.#inside.hidden = room === null;
-    this.#inspector.setMarks(room?.notes.map(({ frame, author, text }) => ({ frame, label: `${author}: ${text}` })) ?? []);
+    this.#inspector.setMarks(
+      room?.notes.map(({ frame, author, text }) => ({ frame, label: `${author}: ${text}` })) ?? [],
+    );
     if (!room) return;
 
     say(this.#status, statusOf(room));
@@ -75,7 +77,9 @@ export class RoomPanel {
         (may) => may && room.rejoin(),
         (error) => this.#inspector.notify(messageOf(error), "bad"),
       );
-    const toggle = button("", room.following ? "Look around alone" : "Follow the room", () => room.follow(!room.following));
+    const toggle = button("", room.following ? "Look around alone" : "Follow the room", () =>
+      room.follow(!room.following),
+    );
     toggle.dataset.key = "follow";
     fill(
       this.#controls,

@@ -108,7 +108,10 @@ export async function share(inspector, room) {
     try {
       if ((uploading || (together && !room.id())) && !(await mayWrite())) return;
       bar.hidden = !uploading;
-      await hostParts(inspector, parts, server, { signal: control.signal, progress: (value) => bar.setAttribute("value", `${value}`) });
+      await hostParts(inspector, parts, server, {
+        signal: control.signal,
+        progress: (value) => bar.setAttribute("value", `${value}`),
+      });
       if (together && room.id()) room.bring();
       else if (together) {
         const body = JSON.stringify({ view: pictureOf(inspector) });
@@ -129,22 +132,40 @@ export async function share(inspector, room) {
   /** @param {string} action */
   const label = (action) => (uploading ? `Upload and ${action.toLowerCase()}` : action);
   const roomAction = !room.id() ? "Start a room" : uploading ? "Show the room" : "Copy room link";
-  const choices = [button("", label(roomAction), () => go(true)), button("primary", label("Copy link"), () => go(false))];
+  const choices = [
+    button("", label(roomAction), () => go(true)),
+    button("primary", label("Copy link"), () => go(false)),
+  ];
 
   const rows = parts.map(({ side, name, file }) =>
-    make("li", "", letter(side), make("span", "name", name), make("span", "muted", file ? sizeText(file.size) : "on the server")),
+    make(
+      "li",
+      "",
+      letter(side),
+      make("span", "name", name),
+      make("span", "muted", file ? sizeText(file.size) : "on the server"),
+    ),
   );
   const subject = parts.length > 1 ? "these runs" : "this run";
   const body = make(
     "div",
     "",
-    make("p", "", `${uploading ? `This uploads ${subject} to ${BASE.host}. ` : ""}Anyone with the link can read ${uploading ? (parts.length > 1 ? "them" : "it") : subject}.`),
+    make(
+      "p",
+      "",
+      `${uploading ? `This uploads ${subject} to ${BASE.host}. ` : ""}Anyone with the link can read ${uploading ? (parts.length > 1 ? "them" : "it") : subject}.`,
+    ),
     make("ul", "share-parts", ...rows),
     make("p", "muted", "A link opens on this view. In a room, everyone follows one view and can pin notes."),
     reach(server) && make("p", "notice warn", reach(server)),
     bar,
     failure.line,
-    make("div", "actions", button("quiet", "Cancel", () => dialog.close()), ...choices),
+    make(
+      "div",
+      "actions",
+      button("quiet", "Cancel", () => dialog.close()),
+      ...choices,
+    ),
   );
   const dialog = showDialog("Share", body);
   choices[1].focus();
