@@ -2,8 +2,11 @@ package server_test
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -15,22 +18,50 @@ import (
 const smallDisk = "DANDY_TEST_SMALL_DISK"
 
 func init() {
-	if os.Getenv(smallDisk) != "" {
-		inChild = func(cfg server.Config) error { return syscall.Mount("tmpfs", cfg.Data, "tmpfs", 0, "size=2m") }
+	state := os.Getenv(smallDisk)
+	if state == "" {
+		return
+	}
+	inChild = func(cfg server.Config) error {
+		if err := syscall.Mount("tmpfs", cfg.Data, "tmpfs", 0, "size=2m"); err != nil {
+			return fmt.Errorf("%s: %w", cannotMount, err)
+		}
+		if state != "full" {
+			return nil
+		}
+		err := os.CopyFS(cfg.Data, os.DirFS("testdata/v1"))
+		_ = os.WriteFile(filepath.Join(cfg.Data, "filler"), make([]byte, 2<<20), 0o600) // until it fails
+		return err
 	}
 }
 
-// The server's folder is a real 2 MiB file system, which only its process can see.
-func TestAFullDiskIsAClearErrorAndReadingGoesOn(t *testing.T) {
-	t.Setenv(smallDisk, "1")
+const cannotMount = "cannot mount"
+
+// onSmallDisk starts a server whose folder is a real 2 MiB file system, which only its process can see.
+func onSmallDisk(t *testing.T, state string) *host {
+	t.Setenv(smallDisk, state)
 	h, err := startProcess(t, server.Config{}, &syscall.SysProcAttr{
 		Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNS,
 		UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
 		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
 	})
-	if err != nil {
+	if _, unstarted := errors.AsType[*os.PathError](err); unstarted || err != nil && strings.Contains(err.Error(), cannotMount) {
 		t.Skipf("this machine does not let a process mount a file system of its own: %v", err)
 	}
+	must(t, err)
+	return h
+}
+
+func TestAServerStartsOnAFullDisk(t *testing.T) {
+	h := onSmallDisk(t, "full")
+	h.post("api/traces", hashLog(9, 9)).refused(t, http.StatusInsufficientStorage, "disk is full")
+	if file := hashLog(1, 20); !bytes.Equal(h.get("api/traces/"+idOf(file)).body, file) || h.list("").Total != 2 {
+		t.Error("what was stored cannot be read")
+	}
+}
+
+func TestAFullDiskIsAClearErrorAndReadingGoesOn(t *testing.T) {
+	h := onSmallDisk(t, "empty")
 	file := hashLog(1, 40_000)
 	first, room := h.create("api/traces", file), h.newRoom("frame=1")
 	big := hashLog(2, 200_000)

@@ -57,7 +57,7 @@ func TestEveryoneSeesWhoIsPresentAndWhoFollows(t *testing.T) {
 	}
 	second := h.dial(room, object{"following": true})
 	h.dial(h.newRoom(""), object{"name": "elsewhere"})
-	present("[{first true} {Guest true}]")
+	present("[{first true} {Guest 2 true}]")
 	second.send(object{"type": "me", "name": "<b>", "following": false})
 	present("[{first true} {<b> false}]")
 	must(t, second.Close())

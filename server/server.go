@@ -171,6 +171,7 @@ func (s *Server) Serve(ctx context.Context) (err error) {
 		MaxHeaderBytes:    maxHeader,
 		ErrorLog:          slog.NewLogLogger(s.cfg.Log.Handler(), slog.LevelWarn),
 	}
+	dropUnusedAtStop(web)
 	failed := make(chan error, 1)
 	go func() { failed <- web.Serve(netutil.LimitListener(s.listener, 2*s.cfg.Limits.Connections)) }()
 	select {
@@ -188,6 +189,24 @@ func (s *Server) Serve(ctx context.Context) (err error) {
 		err = errors.Join(err, web.Close())
 	}
 	return err
+}
+
+// dropUnusedAtStop closes the connections that browsers open in advance, for
+// which a stop would otherwise wait five seconds.
+func dropUnusedAtStop(web *http.Server) {
+	var unused sync.Map
+	web.ConnState = func(conn net.Conn, state http.ConnState) {
+		if state == http.StateNew {
+			unused.Store(conn, nil)
+		} else {
+			unused.Delete(conn)
+		}
+	}
+	web.RegisterOnShutdown(func() {
+		for conn := range unused.Range {
+			_ = conn.(net.Conn).Close()
+		}
+	})
 }
 
 // Export writes the site into dir, for any file host to serve under any path. log may be nil.

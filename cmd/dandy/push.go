@@ -174,7 +174,7 @@ func (f *pairFlags) view(con *console, sides []side, options inspector.CompareOp
 	}
 
 	keys := f.linkKeys()
-	addKeys(keys, "ignore", strings.Join(f.Ignore, " "), "only", strings.Join(f.Only, " "), "tolerance", f.Tolerance, "range", f.Range)
+	addKeys(keys, "ignore", strings.Join(f.Ignore, ","), "only", strings.Join(f.Only, ","), "tolerance", f.Tolerance, "range", f.Range)
 	if f.Offset != 0 {
 		keys.Set("offset", strconv.FormatInt(f.Offset, 10))
 	}

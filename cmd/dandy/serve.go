@@ -16,7 +16,7 @@ var _ = register[serveFlags]("serve", "Serve the game and the inspector, and hos
 
 type serveFlags struct {
 	Addr  string   `default:"127.0.0.1:8080" help:"Address to listen on; 0.0.0.0:8080 lets other machines in."`
-	Data  string   `placeholder:"DIR" type:"path" env:"DANDY_DATA" help:"Folder for what is hosted (default: dandyscope in the user's data folder)."`
+	Data  string   `placeholder:"DIR" env:"DANDY_DATA" help:"Folder for what is hosted (default: dandyscope in the user's data folder)."`
 	Token string   `placeholder:"T" env:"DANDY_TOKEN" help:"Token needed to write and to list (default: none on loopback, else one is made)."`
 	URL   string   `name:"url" placeholder:"URL" help:"The address people use, where a proxy is in front."`
 	Host  []string `placeholder:"NAME" help:"Another host name to answer to."`
@@ -30,8 +30,8 @@ type serveFlags struct {
 	Rate        int      `group:"Limits" placeholder:"200" help:"Requests a second from one address."`
 	Connections int      `group:"Limits" placeholder:"2000" help:"Websockets at once."`
 
-	Export string `group:"Instead of serving" xor:"instead" placeholder:"DIR" type:"path" help:"Write the pages for a plain file host."`
-	Backup string `group:"Instead of serving" xor:"instead" placeholder:"DIR" type:"path" help:"Copy the data folder, even while a server is using it."`
+	Export string `group:"Instead of serving" xor:"instead" placeholder:"DIR" help:"Write the pages for a plain file host."`
+	Backup string `group:"Instead of serving" xor:"instead" placeholder:"DIR" help:"Copy the data folder, even while a server is using it."`
 }
 
 func (*serveFlags) Help() string {

@@ -61,19 +61,27 @@ export function install(inspector) {
   }
 
   async function followAddress() {
-    const id = new URLSearchParams(location.hash.slice(1)).get("room");
-    if (id === (room?.id ?? null)) return;
-    if (id && !(await host()).server) throw new Error("Rooms need a Dandyscope server, and this is a plain file host.");
-    if (id && !/^[0-9a-f]{32}$/.test(id)) throw new Error("This link is damaged: its room is cut short or mistyped.");
+    const keys = new URLSearchParams(location.hash.slice(1));
+    const id = keys.get("room");
+    if (room && id === room.id) {
+      // Back moves the room too, and the room's bare link leads back to its view.
+      setTimeout(() => (keys.has("a") ? room?.moved() : room?.follow(true)));
+      return;
+    }
+    // Leaving comes first, so that the room is not dragged to another link.
+    room?.leave();
+    room = null;
+    show();
+    if (!id) return;
+    if (!(await host()).server) throw new Error("Rooms need a Dandyscope server, and this is a plain file host.");
+    if (!/^[0-9a-f]{32}$/.test(id)) throw new Error("This link is damaged: its room is cut short or mistyped.");
     enter(id);
   }
 
   addSources(inspector, show);
   inspector.onView(() => room?.moved());
   inspector.onSides(() => room?.moved());
-  // Going Back within a room is no reason to leave it, so only a room in the address counts.
-  const onAddress = () => /[#&]room=/.test(location.hash) && followAddress().catch(complain);
-  addEventListener("hashchange", onAddress);
-  onAddress();
+  addEventListener("popstate", () => followAddress().catch(complain));
+  followAddress().catch(complain);
   show();
 }

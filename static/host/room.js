@@ -17,10 +17,18 @@ import { isOnServer } from "./sources.js";
 const SEND_MS = 33;
 const NAME_KEY = "dandyscope.name";
 
-/** What is on screen, as the fragment of a link. @param {Inspector} inspector */
-export function pictureOf(inspector) {
-  const [a, b] = inspector.sides();
-  return fragment({ a: a?.source, b: b?.source, ...inspector.view() }).slice(1);
+/** The room's own tab is each person's affair, so that nobody loses a note while writing it. */
+const ROOM_TAB = "panel-room";
+
+/**
+ * What is on screen, as the fragment of a link.
+ * @param {Inspector} inspector
+ * @param {string} [before] The picture whose tab stands in for the room's own.
+ */
+export function pictureOf(inspector, before = "") {
+  const [[a, b], { tab, ...view }] = [inspector.sides(), inspector.view()];
+  const shown = tab === ROOM_TAB ? new URLSearchParams(before).get("tab") : tab;
+  return fragment({ a: a?.source, b: b?.source, ...view, tab: shown }).slice(1);
 }
 
 export class Room {
@@ -136,10 +144,11 @@ export class Room {
     if (!this.following || this.#opening || this.#dirty || this.#acked < this.#sent) return;
     const { a = null, b = null, ...view } = Object.fromEntries(new URLSearchParams(this.#picture));
     const inspector = this.#inspector;
+    if (inspector.view().tab === ROOM_TAB) view.tab = ROOM_TAB;
     const [openA, openB] = inspector.sides().map((side) => side?.source ?? null);
     if (a === openA && b === openB) {
       this.#arrived = true;
-      if (this.#picture !== pictureOf(inspector)) inspector.setView(view);
+      if (this.#picture !== pictureOf(inspector, this.#picture)) inspector.setView(view);
       return;
     }
     this.#opening = true;
@@ -158,7 +167,7 @@ export class Room {
       if (a) this.#inspector.notify("Only you can see these runs. Share shows them to the room.", "warn");
       this.follow(false);
     } else if (!this.writer) {
-      if (pictureOf(this.#inspector) !== this.#picture) this.follow(false);
+      if (pictureOf(this.#inspector, this.#picture) !== this.#picture) this.follow(false);
     } else {
       this.#dirty = true;
       if (!this.#timer) this.#flush();
@@ -170,7 +179,7 @@ export class Room {
     this.#timer = 0;
     if (!this.#dirty || !this.connected) return;
     this.#dirty = false;
-    this.#socket.send({ type: "view", view: pictureOf(this.#inspector), n: ++this.#sent });
+    this.#socket.send({ type: "view", view: pictureOf(this.#inspector, this.#picture), n: ++this.#sent });
     this.#timer = window.setTimeout(() => this.#flush(), SEND_MS);
   }
 

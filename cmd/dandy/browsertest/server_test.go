@@ -88,6 +88,7 @@ func TestTwoPeopleShareALinkFollowEachOtherAndOutliveTheServer(t *testing.T) {
 
 	second.visit(first.shareBy("Start a room"))
 	for _, b := range []*tab{first, second} {
+		b.tolerate("ERR_CONNECTION_") // while the server is down
 		b.tolerate("WebSocket connection")
 		b.waitText(".room-follow", "2 here")
 	}
@@ -99,6 +100,9 @@ func TestTwoPeopleShareALinkFollowEachOtherAndOutliveTheServer(t *testing.T) {
 	first.clickText("[role=tab]", "Room")
 	first.fill(".room-pin textarea", "<img src=x onerror=alert(1)> hp is wrong here")
 	first.press(input.Enter)
+	if tab := second.text("#detail-tabs [aria-selected=true]"); tab == "Room" {
+		t.Error("one person's Room tab opened for the other")
+	}
 	second.clickText("[role=tab]", "Room")
 	second.waitText(".room-notes", "<img src=x onerror=alert(1)>")
 	second.clickText(".room-controls button", "Look around alone")
@@ -168,6 +172,7 @@ func TestTheInspectorFollowsTwoStreamsAndStopsWhereTheyPart(t *testing.T) {
 		fmt.Fprint(two, shipLog(from, to, 33))
 	}
 	b := open(t, two.link)
+	b.tolerate("ERR_CONNECTION_")
 	b.tolerate("WebSocket connection")
 	send(0, 10)
 	b.waitText(".live-badge", "Live")
@@ -193,6 +198,7 @@ func TestTheInspectorFollowsTwoStreamsAndStopsWhereTheyPart(t *testing.T) {
 func TestAPageStreamsAcrossARestart(t *testing.T) {
 	h := startHosting(t)
 	b := open(t, h.url+"library")
+	b.tolerate("ERR_CONNECTION_")
 	b.tolerate("WebSocket connection")
 	b.eval(`void (window.s = await (await import("./host/stream.js")).LiveStream.start("from a page"))`)
 	write := func(text string) { b.eval(`s.write(new TextEncoder().encode(args[0]))`, text) }
@@ -244,6 +250,7 @@ func TestTheLibraryListsSearchesComparesAndDeletesBehindAProxy(t *testing.T) {
 	b.click(`[aria-label="Choose hurt.jsonl"]`)
 	b.scheme("dark")
 	b.audit()
+	b.shot("library-dark")
 	b.click("#compare")
 	b.waitView("frame", "21")
 
@@ -258,6 +265,14 @@ func TestTheLibraryListsSearchesComparesAndDeletesBehindAProxy(t *testing.T) {
 	guest.goToFrame("9")
 	guest.waitText(".room-follow", "Alone")
 	b.waitView("frame", "7")
+
+	// Another link in the same tab leaves the room, and does not take it along.
+	b.visit(link)
+	b.waitView("frame", "21")
+	guest.waitText(".room-follow", "1 here")
+	guest.check(guest.page.Reload())
+	guest.waitText(".room-follow", "Following")
+	guest.waitView("frame", "7")
 }
 
 func TestDandyOpenShowsLocalFilesAtTheirDivergence(t *testing.T) {

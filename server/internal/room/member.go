@@ -5,6 +5,7 @@ package room
 import (
 	"context"
 	"net/http"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -51,18 +52,18 @@ type request struct {
 	Text      string `json:"text"`
 }
 
-func personName(name string) string {
+func (m *member) introduce(name string, following bool) {
 	letters := []rune(store.CleanName(name))
-	if len(letters) == 0 {
-		return "Guest"
+	m.Name, m.Following = string(letters[:min(len(letters), maxPerson)]), following
+	if m.Name == "" {
+		m.Name = "Guest " + strconv.Itoa(m.ID)
 	}
-	return string(letters[:min(len(letters), maxPerson)])
 }
 
 // Attend keeps a socket in a room until it closes. denied is nil for someone
 // who may steer the view and write notes, and else says why not.
 func (h *Hub) Attend(ctx context.Context, id string, c *socket.Conn, denied error) error {
-	m := &member{Name: personName(c.Hello.Name), Following: c.Hello.Following, conn: c, wake: notify.NewSignal()}
+	m := &member{conn: c, wake: notify.NewSignal()}
 	r, err := h.join(id, m)
 	if err != nil {
 		return err
@@ -115,7 +116,7 @@ func (h *Hub) handle(r *room, m *member, req request, denied error) error {
 	}
 	switch req.Type {
 	case "me":
-		r.changePeople(func() { m.Name, m.Following = personName(req.Name), req.Following })
+		r.changePeople(func() { m.introduce(req.Name, req.Following) })
 		return nil
 	case "view":
 		if err := checkView(req.View); err != nil {

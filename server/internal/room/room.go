@@ -79,6 +79,7 @@ func (r *room) add(m *member) error {
 	r.changePeople(func() {
 		r.joined++
 		m.ID, m.stale = r.joined, staleView|staleNotes
+		m.introduce(m.conn.Hello.Name, m.conn.Hello.Following)
 		r.members = append(r.members, m)
 	})
 	return nil

@@ -58,6 +58,10 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	h.Set("Content-Security-Policy", policy(name)+"; frame-ancestors 'self'")
 	// Names carry no version, so a browser asks each time and gets 304.
 	h.Set("Cache-Control", "no-cache")
+	if strings.HasPrefix(a.mediaType, "image/") {
+		// An old picture does no harm, and the icon is asked for at each change of the fragment.
+		h.Set("Cache-Control", "max-age=86400")
+	}
 	h.Set("Vary", "Accept-Encoding")
 	// A page showing progress counts unpacked bytes.
 	h.Set("X-Uncompressed-Length", strconv.Itoa(len(c.plain)))

@@ -80,18 +80,33 @@ func connect(file, options string) (*sql.DB, error) {
 	return sql.Open("sqlite", uri.String())
 }
 
-func openIndex(file string) (*sql.DB, error) {
-	db, err := connect(file, "_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(ON)&_txlock=immediate")
+func (s *Store) openIndex() error {
+	err := s.openIndexWith("_pragma=journal_mode(WAL)", maxIndexConnections)
+	if refusal.Is(diskError(err), http.StatusInsufficientStorage) {
+		// A single connection needs no shared-memory file, and so no disk space.
+		if err = s.openIndexWith("_pragma=locking_mode(EXCLUSIVE)", 1); err == nil {
+			s.cfg.Log.Warn("the disk is full; restart the server once there is room, as no backup can be made until then")
+		}
+	}
 	if err != nil {
-		return nil, err
+		return fmt.Errorf("%s: %w", indexFile, err)
+	}
+	return nil
+}
+
+func (s *Store) openIndexWith(options string, connections int) error {
+	db, err := connect(s.path(indexFile), options+"&_pragma=synchronous(FULL)&_pragma=foreign_keys(ON)&_txlock=immediate")
+	if err != nil {
+		return err
 	}
 	// Idle connections are kept, since opening one may need disk space.
-	db.SetMaxOpenConns(maxIndexConnections)
-	db.SetMaxIdleConns(maxIndexConnections)
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
 	if err := migrate(db); err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", indexFile, err), db.Close())
+		return errors.Join(err, db.Close())
 	}
-	return db, nil
+	s.db = db
+	return nil
 }
 
 func migrate(db *sql.DB) error {

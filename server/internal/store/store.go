@@ -83,7 +83,7 @@ func Open(cfg Config) (*Store, error) {
 	}
 	err := refuseForeign(cfg.Dir)
 	if err == nil {
-		s.db, err = openIndex(s.path(indexFile))
+		err = s.openIndex()
 	}
 	if err == nil {
 		err = s.recover()
