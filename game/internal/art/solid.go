@@ -1,6 +1,6 @@
 package art
 
-// Shapes and strokes are kept from inlining. The art calls them some 700 times,
+// Shapes and strokes are kept from inlining. The art calls them hundreds of times,
 // and copies would add 40 KB to the compressed download of each page.
 
 // A shape is a solid with a circle that holds it, in pixels.
