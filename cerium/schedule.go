@@ -9,7 +9,7 @@ import (
 	"github.com/dandyscope/dandyscope/spe"
 )
 
-// AnyFrame, as the Frame of a [TaskID] in a schedule, matches every frame.
+// AnyFrame matches every frame, as the Frame of a [TaskID] in a schedule.
 const AnyFrame int64 = math.MinInt64
 
 // Schedule decides what the dependencies leave open. Its zero value is the

@@ -178,6 +178,23 @@ func (p *threads) wakeOne() {
 	}
 }
 
+// passOnWake is for a worker that has just found work. Queueing any number of
+// tasks wakes one worker, so each wakes the next while some are left.
+func (p *threads) passOnWake() {
+	if p.sleepers.Load() > 0 && p.stealable() {
+		p.wakeOne()
+	}
+}
+
+func (p *threads) stealable() bool {
+	for _, w := range p.workers {
+		if w.deque.size.Load() > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // help is a helper's whole life.
 func (w *worker) help() {
 	p := w.pool
@@ -207,15 +224,7 @@ func (w *worker) visit() {
 // wanted reports whether the worker has a reason to stop waiting.
 func (w *worker) wanted() bool {
 	p := w.pool
-	if w.inbox.size.Load() > 0 || p.stopping.Load() {
-		return true
-	}
-	for _, other := range p.workers {
-		if other.deque.size.Load() > 0 {
-			return true
-		}
-	}
-	return w.lane == 0 && p.quiet(p.gate.Load())
+	return w.inbox.size.Load() > 0 || p.stopping.Load() || p.stealable() || w.lane == 0 && p.quiet(p.gate.Load())
 }
 
 // await returns when the worker is wanted: it polls for a while, then parks.

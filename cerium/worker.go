@@ -64,6 +64,7 @@ func (w *worker) work() {
 func (w *worker) refill() bool {
 	workers := w.pool.workers
 	if w.batch = w.inbox.take(w.batch[:0], 1); len(w.batch) > 0 {
+		w.pool.passOnWake()
 		return true
 	}
 	// Batches shrink with the queue, so that all workers finish together.
@@ -76,9 +77,9 @@ func (w *worker) refill() bool {
 		if w.batch = victim.deque.steal(w.batch); len(w.batch) > 0 {
 			if len(w.batch) > 1 {
 				w.deque.push(w.batch[1:]...)
-				w.pool.wakeOne()
 			}
 			w.batch = w.batch[:1]
+			w.pool.passOnWake()
 			return true
 		}
 	}

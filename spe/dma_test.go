@@ -183,3 +183,26 @@ func TestOneSPEReachesAnothersStore(t *testing.T) {
 		t.Error("the byte did not arrive")
 	}
 }
+
+func TestOccupancyCountsLinesAndPartialWritesTwice(t *testing.T) {
+	const line = 128
+	fixed, perLine := spe.Occupancy(spe.Get, 0, 0), spe.Occupancy(spe.Get, 0, line)-spe.Occupancy(spe.Get, 0, 0)
+	for start := 0; start < 2*line; start += 8 {
+		for size := 8; size < 4*line; size += 8 {
+			bytesIn := map[int]int{}
+			for at := start; at < start+size; at++ {
+				bytesIn[at/line]++
+			}
+			get, put := fixed, fixed
+			for _, n := range bytesIn {
+				if get, put = get+perLine, put+perLine; n < line {
+					put += perLine
+				}
+			}
+			addr := spe.Address(start)
+			if g, p := spe.Occupancy(spe.Get, addr, uint32(size)), spe.Occupancy(spe.Put, addr, uint32(size)); g != get || p != put {
+				t.Fatalf("%d bytes at %d: got %d and %d, want %d and %d", size, start, g, p, get, put)
+			}
+		}
+	}
+}

@@ -125,8 +125,8 @@ func snakeCase(name string) string {
 	return out.String()
 }
 
-// addTo gives w a region for each array and area that its accesses touch.
-func (r *regions) addTo(w *trace.Work, j *journal.Journal) {
+// addRegions gives w a region for each array and area that its accesses touch.
+func (r *regions) addRegions(w *trace.Work, j *journal.Journal) {
 	r.reach = append(r.reach[:0], make([]uint32, len(j.Blocks))...)
 	r.kept, r.objects = r.kept[:0], r.objects[:0]
 	last := 0

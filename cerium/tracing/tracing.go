@@ -98,7 +98,7 @@ func (r *Recorder) Work() *trace.Work {
 			w.Hazards = append(w.Hazards, trace.Hazard{Range: trace.Range(h.Range), Class: h.Class, Detail: h.Detail, Task: h.Task})
 		}
 	}
-	r.regions.addTo(w, j)
+	r.addRegions(w, j)
 	return w
 }
 
