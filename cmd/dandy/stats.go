@@ -106,7 +106,7 @@ func (s *runStats) text() string {
 	if s.taskStats == nil {
 		row("tasks", "none: this is the sequential engine")
 	} else {
-		s.taskStats.rows(row)
+		s.rows(row)
 	}
 	for _, h := range s.Handlers[:min(len(s.Handlers), shownHandlers)] {
 		row("slow handler", "%s: %.1f µs in frame %d (calls: %d)", h.Name, h.LongestTime, h.LongestFrame, h.Calls)

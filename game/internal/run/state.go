@@ -135,7 +135,7 @@ func (d *describer) state(w *rules.World) {
 	own := &d.frame.Own
 	own.Reset(ownShape)
 	own.Set(0, trace.IntValue(int64(w.Input.Buttons)))
-	widen(own.Bits[1:], w.Status.Words()[:], statusMasks)
+	widen(own.Bits[1:], w.Words()[:], statusMasks)
 	at := fill(own, 1+rules.StatusWords,
 		trace.UintValue(w.Random.Drawn), trace.TextValue(HashText(w.Hash())),
 		trace.Float64Value(w.Clock.Reading()), trace.Float64Value(w.Clock.Uptime()),
