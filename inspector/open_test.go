@@ -159,6 +159,7 @@ func TestLogsAsTheyReallyAreGiveTheRightRecords(t *testing.T) {
 		{name: "tabs", log: "object\tTICK\tx\n\t1\t5\n", want: "'frame':1,'x':5"},
 		{name: "columns of spaces", log: "# frame object x\n  1   a   2.5\n", want: "'frame':1,'object':'a','x':2.5"},
 		{name: "decimal commas", log: "sep=;\nframe;x;y;z\n1;1,500;-1.234,5;1\u00a0234,5\n2;1.234;2,5e-3;nan\n", want: "'frame':1,'x':1.5,'y':-1234.5,'z':1234.5|'frame':2,'x':1234,'y':0.0025,'z':'NaN'"},
+		{name: "other digits and signs", log: "frame;x;y\n１;１２;−1,5\n", want: "'frame':1,'x':12,'y':-1.5"},
 		{name: "semicolons and points", log: "frame;x\n1;1.234\n", want: "'frame':1,'x':1.234"},
 		{name: "thousands", log: "frame,x,y\n\"1,000\",\"1,234.5\",0.5\n", want: "'frame':1000,'x':1234.5,'y':0.5"},
 		{name: "quotes", log: "frame, object, say\n1, \"a,b\", \"x\ny \"\"z\"\"\"\n", want: `'frame':1,'object':'a,b','say':'x\u000ay \'z\''`},

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/dandyscope/dandyscope/inspector/internal/field"
 )
@@ -68,10 +69,34 @@ func (c *cellReader) read(cell []byte, s *scalar) error {
 		return c.readMarked(cell, s)
 	case cell[0] == '\'':
 		*s = textScalar(withoutTextMark(cell))
+	case hasWideDigits(cell):
+		var folded scalar
+		err := c.read(bytes.Map(narrow, cell), &folded)
+		if *s = textScalar(cell); folded.isNumber() {
+			*s, s.text = folded, cell
+		}
+		return err
 	default:
 		*s = parseWord(cell)
 	}
 	return nil
+}
+
+// narrow maps full-width signs and digits, and the minus of Nordic locales, to ASCII.
+func narrow(r rune) rune {
+	switch {
+	case r == '−':
+		return '-'
+	case r >= '＋' && r <= '９':
+		return r - '＋' + '+'
+	default:
+		return r
+	}
+}
+
+func hasWideDigits(cell []byte) bool {
+	first, _ := utf8.DecodeRune(cell)
+	return narrow(first) != first
 }
 
 // readMarked reads what begins and ends like a number, and has more in it than a point.
@@ -134,7 +159,7 @@ func needsTextMark(text []byte) bool {
 		return true
 	}
 	var number scalar
-	return scanNumber(text, &number) > 0 || parseWord(text).kind != isText
+	return scanNumber(text, &number) > 0 || hasWideDigits(text) || parseWord(text).kind != isText
 }
 
 // withoutTextMark undoes TextCell, and leaves alone an apostrophe that it would not have written.
