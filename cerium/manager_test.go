@@ -206,10 +206,12 @@ func TestPostFunctionsCreateTasksThatWaitForAnyOther(t *testing.T) {
 		cells := make([]cell, chains)
 		array, add := cerium.Share(m, "cells", cells), define(m, "Add", increment)
 		var latest [chains]cerium.Task
+		first := m.Create(define(m, "First", func(*cerium.Context) {})).Spawn()
 		var again func(*cerium.Post)
 		start := func(i int) {
-			// These have ended, are ending, or are running on another thread.
-			task := m.Create(add).InOut(array.At(i)).Param(uint32(i)).Post(again).WaitFor(latest[i])
+			// From a post function, first has ended, and the next chain's task may be ending on another thread.
+			task := m.Create(add).InOut(array.At(i)).Param(uint32(i)).Post(again)
+			task.WaitFor(first).WaitFor(latest[i]).WaitFor(latest[(i+1)%chains])
 			latest[i] = m.Create(add).InOut(array.At(i)).WaitFor(task).Spawn()
 			task.Spawn()
 		}
@@ -328,7 +330,9 @@ func TestOwnTransfersGatherScatterAndSplit(t *testing.T) {
 			c.Wait(2)
 			some.Slice(1, 2).Get(from.At(77), 2)
 			c.Barrier()
-			some.PutList([]cerium.Region{few.Slice(4, 8), few.Slice(0, 4)}, 2)
+			some.Slice(4, 8).Put(few.Slice(0, 4), 2)
+			some.PutList([]cerium.Region{few.Slice(4, 6), few.Slice(0, 0)}, 2)
+			some.Slice(2, 4).Put(few.Slice(6, 8), 2)
 		}})).Spawn()
 		run(t, m)
 		if want := []uint32{8, 9, 10, 11, 40, 77, 42, 43}; !slices.Equal(picked, want) || !slices.Equal(in, out) {

@@ -9,6 +9,7 @@ import (
 	"github.com/dandyscope/dandyscope/cerium"
 	"github.com/dandyscope/dandyscope/cerium/tracing"
 	"github.com/dandyscope/dandyscope/inspector/trace"
+	"github.com/dandyscope/dandyscope/spe"
 )
 
 type vector struct{ X, Y float32 }
@@ -162,5 +163,46 @@ func TestWarmRecorderAllocatesNothing(t *testing.T) {
 	p.frame(0)
 	if allocs := testing.AllocsPerRun(50, func() { p.frame(1) }); allocs > 0 {
 		t.Errorf("%v allocations a frame", allocs)
+	}
+}
+
+func TestSpansKeepToLanesAndDependenciesUnderEverySchedule(t *testing.T) {
+	for n := range 40 {
+		m, err := cerium.New(cerium.Config{SPEs: n % 5, Schedule: cerium.NthSchedule(n, n%5)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		r, ships := tracing.New(m), cerium.Share(m, "ships", make([]ship, 40))
+		kind := m.Define(cerium.Kind{Name: "Move", Run: func(c *cerium.Context) { c.Spend(spe.Cycles(c.Param(0))) }})
+		var lanes [7]cerium.Task
+		for i := range ships.Len() {
+			task := m.Create(kind).InOut(ships.At(i)).Param(uint32(i * 137 % 900)).WaitFor(lanes[i%7])
+			lanes[i%7] = task.Post(func(*cerium.Post) {}).Spawn()
+		}
+		if err := m.Run(); err != nil {
+			t.Fatal(err)
+		}
+		checkSpans(t, r.Work())
+	}
+}
+
+func checkSpans(t *testing.T, w *trace.Work) {
+	t.Helper()
+	follows := map[[2]int32]bool{}
+	for _, d := range w.Deps {
+		follows[[2]int32{d.Before, d.After}] = true
+	}
+	stage := map[trace.SpanKind]int{trace.DMAIn: 1, trace.Run: 2, trace.DMAOut: 3, trace.Mail: 4, trace.Post: 5}
+	occupies := func(s trace.Span) bool { return s.Kind != trace.DMAIn && s.Kind != trace.DMAOut }
+	for i := range w.Spans.Len() {
+		for j := range w.Spans.Len() {
+			a, b := w.Spans.At(i), w.Spans.At(j)
+			earlier := follows[[2]int32{a.Task, b.Task}] && b.Kind != trace.Stall ||
+				a.Task == b.Task && stage[a.Kind] != 0 && stage[a.Kind] < stage[b.Kind]
+			clash := i != j && a.Lane == b.Lane && occupies(a) && occupies(b) && a.Start < b.End && b.Start < a.End
+			if clash || earlier && a.End > b.Start {
+				t.Fatalf("span %+v does not end before %+v", a, b)
+			}
+		}
 	}
 }
