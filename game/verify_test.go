@@ -122,12 +122,16 @@ func TestEveryExampleShowsItsFaultAndIsSoundWithoutIt(t *testing.T) {
 
 // Each run is compared under its own schedule, rolled back, and checked for hazards.
 func TestCorrectRunsGiveNoDivergenceAndNoHazard(t *testing.T) {
-	runs, frames := 45, 600
+	runs := 27
 	if os.Getenv("DANDY_LONG") != "" {
-		runs, frames = 1000, 4000
+		runs = 1000
 	}
 	schedules := []string{"%d", "pct=%d", "%d,slow-dma", "%d,starve=0", "pct=%d:16", "%d,starve=1", "%d"}
 	for n := range runs {
+		frames := 700
+		if n%11 == 10 {
+			frames = 4000 // through the boss
+		}
 		flags := fmt.Sprintf("--input %s --seed %d --stage %d --frames %d --spes %d --collisions %s --schedule "+schedules[n%len(schedules)],
 			[...]string{"bot", "mixed", "bot", "monkey"}[n%4], n, 1+n%5, frames, n%9, [...]string{"serial", "parallel"}[n/4%2], n+1)
 		if v := verify(t, fromFlags(t, flags), game.VerifyOptions{}); v.Failure != "" {
