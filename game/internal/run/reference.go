@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math/bits"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/dandyscope/dandyscope/game/internal/input"
 	"github.com/dandyscope/dandyscope/game/internal/recipe"
@@ -42,10 +45,31 @@ func NewReference(ctx context.Context, r recipe.Recipe) (*Reference, error) {
 		if err := cmp.Or(ctx.Err(), s.Step()); err != nil {
 			return nil, err
 		}
-		ref.input, ref.hashes = append(ref.input, w.Input), append(ref.hashes, w.Hash())
+		ref.input, ref.hashes = append(ref.input, w.Input), append(ref.hashes, s.Fingerprint())
 		ref.Violation = cmp.Or(w.Check(), w.SoftLock())
 	}
 	return ref, nil
+}
+
+// Fingerprint is the state's hash with the last frame's events mixed in, in any
+// order. Two runs can reach one state and yet log different rows.
+func (s *Session) Fingerprint() uint64 {
+	sum := s.game.Hash()
+	if len(s.game.Journal.Events) == 0 {
+		return sum
+	}
+	events := s.Events().Events
+	for i := range events {
+		e := &events[i]
+		h := xxhash.Sum64String(e.Name) + 3*xxhash.Sum64String(e.Object)
+		for field := range e.Fields() {
+			const odd = 0x9e3779b97f4a7c15
+			v := e.Value(field)
+			h = bits.RotateLeft64((h^v.Bits^xxhash.Sum64String(v.Text))*odd, 29)
+		}
+		sum += h
+	}
+	return sum
 }
 
 // Frames returns how many frames the reference played.
@@ -65,7 +89,7 @@ func (ref *Reference) replay(ctx context.Context, s *Session, end int) (matched 
 		if err := ctx.Err(); err != nil {
 			return false, err
 		}
-		if err := s.play(ref.input[n], s.recipe.Width > 0); err != nil || s.World().Hash() != ref.hashes[n] {
+		if err := s.play(ref.input[n], s.recipe.Width > 0); err != nil || s.Fingerprint() != ref.hashes[n] {
 			return false, err
 		}
 	}

@@ -99,6 +99,37 @@ func TestAPlayThroughIsTheSameOnEveryEngine(t *testing.T) {
 	}
 }
 
+// A shot kills one enemy and a bomb the next, whose row must count no shot left.
+// No hash holds that count.
+func TestEveryWiringLogsABombsKillAfterTheShotsBeforeIt(t *testing.T) {
+	play := func(flags string) *Session {
+		s := start(t, parse(t, "--input none --stage 1 "+flags))
+		s.game.BombFrames = 10
+		for n, kind := range []rules.Kind{rules.Minnow, rules.Gull, rules.ShotLight} {
+			s.game.Add(rules.Object{X: float32(100 + n%2*100), Y: 100, W: 16, H: 16, HP: 1, ID: rules.MakeID(kind, 0)})
+		}
+		steps(t, s, 1)
+		return s
+	}
+	reference := play("--engine seq")
+	kills := reference.Journal().Events
+	if len(kills) != 2 || kills[0].Bullets[0] != 1 || kills[1].Bullets[0] != 0 {
+		t.Fatalf("the scene is not as intended: %+v", kills)
+	}
+	want := reference.Fingerprint()
+	for _, wiring := range []string{recipe.Serial, recipe.Parallel} {
+		if s := play("--collisions " + wiring); s.Fingerprint() != want {
+			t.Errorf("%s collisions log %+v", wiring, s.Journal().Events)
+		}
+	}
+	if slices.Reverse(kills); reference.Fingerprint() != want {
+		t.Error("the order of events changes the fingerprint")
+	}
+	if kills[0].Bullets[0]++; reference.Fingerprint() == want {
+		t.Error("a count of bullets does not change the fingerprint")
+	}
+}
+
 // Run it with DANDY_LONG=1 and -race for 200 runs under the race detector.
 func TestThreadsEqualTheSequentialEngine(t *testing.T) {
 	for n := range long(6, 200) {
