@@ -2,6 +2,7 @@ package inspector
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -90,8 +91,9 @@ func (d *Desk) receive(ctx context.Context, params []byte, contents [][]byte) er
 		return errors.New("the inspector shows one file or two")
 	}
 	for i, side := range q.Sides {
+		wasGrowing := d.files[i].Growing
 		d.files[i].Name, d.files[i].Growing = side.Name, side.Growing
-		if err := d.read(ctx, i, contents[i]); err != nil {
+		if err := d.read(ctx, i, contents[i], wasGrowing); err != nil {
 			return err
 		}
 		contents[i] = nil // a log's text is not needed again, and may be most of the memory
@@ -135,12 +137,12 @@ func (d *Desk) setOptions(typed map[string]string) (err error) {
 func isComma(r rune) bool { return r == ',' }
 
 // read takes a side's first bytes, or its next.
-func (d *Desk) read(ctx context.Context, side int, content []byte) (err error) {
+func (d *Desk) read(ctx context.Context, side int, content []byte, wasGrowing bool) (err error) {
 	f := &d.files[side]
 	switch {
 	case f.Format == "trace":
 		_, err = f.Trace.Write(content)
-	case f.Trace != nil && len(content) == 0:
+	case f.Trace != nil && len(content) == 0 && (f.Growing || !wasGrowing):
 		return nil
 	case f.Trace != nil || !trace.Detect(content):
 		return d.readLog(ctx, side, content)
@@ -168,8 +170,20 @@ func (d *Desk) readLog(ctx context.Context, side int, content []byte) error {
 	options, size := d.reading, float64(len(content))
 	options.Progress = func(read int64) { d.progress("Reading "+f.Name, float64(read)/size) }
 	file, err := Open(ctx, f.Name, bytes.NewReader(content), options)
-	if err != nil {
+	switch {
+	case err != nil && f.Growing:
+		// So far there may be only a banner, or half a line.
+		f.Trace, f.Warnings = cmp.Or(f.Trace, new(trace.Trace)), []string{err.Error()}
+		return nil
+	case err != nil:
 		return err
+	case f.Growing && file.log != nil:
+		// More lines of the last frame may be on their way, so it waits until the next begins.
+		run := file.run()
+		f.Format, f.Warnings, f.Trace, run.Cut = file.Format(), nil, new(trace.Trace), false
+		w := trace.NewWriter(f.Trace, trace.Header{Meta: run.Meta()})
+		w.Uncompressed = true
+		return cmp.Or(run.Record(w, 0, run.Len-1, ctx.Err), w.Close())
 	}
 	f.Format, f.Warnings = file.Format(), file.Warnings()
 	f.Trace, err = file.Trace(ctx)

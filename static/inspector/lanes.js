@@ -115,7 +115,7 @@ function drawGround(pen, lanes, layout, { width, height, scroll }) {
     pen.fillRect(0, heading, width, HEADING);
     drawLetter(pen, side, 8, heading + HEADING / 2);
     pen.fillStyle = ink.text;
-    pen.fillText(summary.title + (tops.length ? "" : " recorded no tasks"), 27, heading + HEADING / 2 + 0.5);
+    pen.fillText(summary.title + (tops.length ? "" : " has no tasks to show"), 27, heading + HEADING / 2 + 0.5);
     lanes.sides[side].forEach((lane, i) => {
       if (tops[i] + layout.lane < scroll || tops[i] > scroll + height) return;
       const [middle, busy] = [tops[i] + layout.lane / 2 + 0.5, `${Math.round(lane.busy * 100)}%`];
@@ -158,7 +158,7 @@ function drawBoxes(pen, { lanes, boxes }, layout, view, left, scale) {
           : band === BAND.in || band === BAND.out
             ? ink.muted
             : ink.kinds[boxes[i + BOX.colour]];
-    const faded = dimming && !(flags & (FLAG.lit | OUTLINED)) ? 0.4 : 1;
+    const faded = dimming && !(flags & (FLAG.lit | OUTLINED)) ? 0.5 : 1;
     const opacity =
       faded * (0.2 + (0.8 * boxes[i + BOX.busy]) / 255) * (flags & (FLAG.post | FLAG.unfinished) ? 0.7 : 1);
     if (colour !== style) pen.fillStyle = style = colour;
@@ -173,9 +173,15 @@ function drawBoxes(pen, { lanes, boxes }, layout, view, left, scale) {
     if (label === undefined) continue;
     const inset = Math.max(x, layout.gutter) + 3;
     const faded = dimming && !(flags & (FLAG.lit | OUTLINED));
-    pen.globalAlpha = faded ? 0.65 : 1;
+    pen.globalAlpha = faded ? 0.8 : 1;
     pen.fillStyle = faded ? ink.text : ink["on-kind"];
-    pen.fillText(fitted(pen, label, x + w - inset - 2), inset, y + h / 2 + 0.5);
+    // Half an object's name says less than the kind alone.
+    const [room, kind] = [x + w - inset - 2, label.replace(/[(#].*/, "")];
+    pen.fillText(
+      fitted(pen, textWidth(pen, kind) + 50 > room && textWidth(pen, label) > room ? kind || label : label, room),
+      inset,
+      y + h / 2 + 0.5,
+    );
   }
   pen.globalAlpha = 1;
   for (const [i, x, y, w, h] of later) {

@@ -103,8 +103,6 @@ let fieldsShown = "";
 
 /** @param {Frame} frame */
 function showFields(frame) {
-  say(find("#fields-title"), state.object || "Frame");
-  find("#fields-title").title = state.object;
   const absent = state.object
     ? `${state.object} is not in frame ${frameNumber(frame.at)}.`
     : "This frame has no fields of its own. Select an object.";

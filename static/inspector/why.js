@@ -15,6 +15,7 @@ import { sources } from "./address.js";
 
 /** @type {Record<string, [string, string]>} */
 const VERDICTS = {
+  live: ["Live", ""],
   equal: ["Equal", "good"],
   diverged: ["Diverged", "bad"],
   "input-differs": ["Input differs", "warn"],
@@ -54,9 +55,11 @@ function showVerdict() {
 /** @param {Cause} cause */
 function causeParts(cause) {
   const confirmed = cause.proof === "confirmed";
+  // A clock's drift needs two clocks, and shrinking looks at one run.
+  const shrinkable = cause.class !== "clock-drift";
   const buttons = [
     button(confirmed ? "" : "primary", "Prove it", prove),
-    button(confirmed ? "primary" : "", "Shrink it", shrink),
+    shrinkable && button(confirmed ? "primary" : "", "Shrink it", shrink),
   ];
   return [
     make(

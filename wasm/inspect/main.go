@@ -8,6 +8,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"syscall/js"
 	"time"
 
@@ -56,11 +57,15 @@ func reply(desk *inspector.Desk, question string, params []byte, files [][]byte)
 // progressPeriod is as often as a person can read a new figure.
 const progressPeriod = 80 * time.Millisecond
 
-var lastProgress time.Time
+var (
+	lastStage    string
+	lastProgress time.Time
+)
 
 func progress(doing string, fraction float64) {
-	if fraction < 0 || time.Since(lastProgress) >= progressPeriod {
-		lastProgress = time.Now()
+	// A new stage of the work shows at once; a new figure in the same stage can wait.
+	if stage, _, _ := strings.Cut(doing, " "); stage != lastStage || time.Since(lastProgress) >= progressPeriod {
+		lastStage, lastProgress = stage, time.Now()
 		js.Global().Call("dandyProgress", doing, fraction)
 	}
 }

@@ -36,6 +36,10 @@ func ask(ctx context.Context, desk *inspector.Desk, question string, params []by
 		err = open[q.Side].Export(ctx, &out, "trace")
 	case "recipes":
 		answer = recipes(ctx, desk)
+	case "prove":
+		answer, err = prove(ctx, desk)
+	case "shrink":
+		answer, err = shrink(ctx, desk)
 	default:
 		return desk.Ask(ctx, question, params, files)
 	}

@@ -53,7 +53,8 @@ const maxColumns = 1 << 14
 type Desk struct {
 	sides   [2]*side // B is nil where one file is open
 	options diff.Options
-	game    Game // nil unless it recorded every side
+	game    Game
+	drawn   bool // the game recorded every side
 	numbers []int64
 	cursor  int // the place that the user looked at last
 
@@ -90,9 +91,6 @@ func New(ctx context.Context, files []File, options diff.Options, game Game) (*D
 	d := &Desk{options: options, game: game, block: blockFrames}
 	d.survey = d.newSurvey()
 	for _, f := range files {
-		if game != nil && !game.Recorded(f.Trace) {
-			d.game = nil
-		}
 		if totals := f.Trace.Totals(); totals.Frames > 0 {
 			perFrame := (totals.Objects + totals.Events) / int64(totals.Frames)
 			d.block = min(d.block, int(max(blockRecords/max(perFrame, 1), 1)))
@@ -117,6 +115,7 @@ func (d *Desk) Grow(ctx context.Context, files []File) error {
 		}
 		d.sides[i] = &side{File: f}
 	}
+	d.drawn = d.game != nil && !slices.ContainsFunc(files, func(f File) bool { return !d.game.Recorded(f.Trace) })
 	var err error
 	if d.view, err = d.newAligner(true); err != nil {
 		return err

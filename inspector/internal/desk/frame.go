@@ -124,7 +124,7 @@ func (d *Desk) answerFrame(q frameQuestion) (Answer, error) {
 			own := func(name string) string { return f.Own.Get(name).String() }
 			a.Sides[side] = &frameSide{d.inputText(f), own("draws"), own("time"), own("true_time"), own("clock")}
 		}
-		if q.Width > 0 && d.game != nil && d.sides[side] != nil {
+		if q.Width > 0 && d.drawn && d.sides[side] != nil {
 			picture, err := d.game.Draw(side, f, q.Width, q.Ghosts && side == 1 && frames[0] != nil)
 			if err != nil {
 				return Answer{}, err
@@ -235,7 +235,7 @@ func fieldRows(cells []cell) []fieldRow {
 
 // inputText is the input held in a frame: the game's words for it, or the fields that are not zero.
 func (d *Desk) inputText(f *trace.Frame) string {
-	if d.game != nil {
+	if d.drawn {
 		return d.game.Input(f)
 	}
 	var held []string

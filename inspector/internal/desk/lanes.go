@@ -203,7 +203,7 @@ func (d *Desk) highlight(q lanesQuestion) (*highlights, error) {
 			if err != nil {
 				return nil, err
 			}
-			if flags[task] == boxCritical && track.Band != timeline.Body {
+			if track.Band == timeline.Mark && w.extents()[task].Span != i || flags[task] == boxCritical && track.Band != timeline.Body {
 				continue
 			}
 			t := &w.Tasks[task]

@@ -109,6 +109,9 @@ type sideSummary struct {
 	Warnings []string `json:"warnings"`
 }
 
+// live stands for the verdict while a run is still arriving and nothing has differed yet.
+const live diff.Verdict = "live"
+
 type verdict struct {
 	Kind     diff.Verdict `json:"kind"`
 	Sentence string       `json:"sentence"`
@@ -132,7 +135,7 @@ type Explanation struct {
 
 // answerSummary says what is open and which panes have something to show. Its array is the frames' numbers.
 func (d *Desk) answerSummary() (answer Answer, err error) {
-	s := summary{Game: d.game != nil, Positions: d.game != nil, Records: d.sides[1] != nil}
+	s := summary{Game: d.drawn, Positions: d.drawn, Records: d.sides[1] != nil}
 	for i, side := range d.sides {
 		if side == nil {
 			continue
@@ -147,6 +150,12 @@ func (d *Desk) answerSummary() (answer Answer, err error) {
 	}
 	if r := d.report; r != nil {
 		s.Verdict = &verdict{Kind: r.Verdict, Sentence: r.Summary, More: append([]string{}, r.Details...), Partial: d.follower != nil, At: -1}
+		if d.growing() && r.First == nil {
+			s.Verdict.Kind, s.Verdict.More = live, []string{}
+			if s.Verdict.Sentence = "Waiting for a frame that both runs have."; r.FramesCompared > 0 {
+				s.Verdict.Sentence = "Equal so far, over " + counted(int64(r.FramesCompared), "frame") + "."
+			}
+		}
 		if first := r.First; first != nil {
 			at, _ := slices.BinarySearch(d.numbers, first.Frame)
 			s.Verdict.At, s.Verdict.Object = min(at, len(d.numbers)-1), first.Object
