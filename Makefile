@@ -4,7 +4,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 GOLANGCI_LINT ?= golangci-lint
 
 BUILD = $(GO) build -trimpath -buildvcs=false
-PROGRAMS = $(notdir $(wildcard wasm/play wasm/inspect))
+PROGRAMS = $(notdir $(wildcard wasm/play wasm/inspect wasm/replay))
 # The browser tests are a module of their own, which keeps their driver out of go.mod.
 BROWSER_TESTS = cmd/dandy/browsertest
 

@@ -49,6 +49,9 @@ func (d *Desk) Ask(ctx context.Context, question string, params []byte, files []
 		question = "summary"
 	case d.desk == nil:
 		return nil, nil, errors.New("nothing is open")
+	case question == "trace":
+		file, err := d.save(ctx, params)
+		return nil, [][]byte{file}, err
 	}
 	a, err := d.desk.Ask(question, params)
 	return a.Value, a.Arrays, err
@@ -68,6 +71,22 @@ func (d *Desk) Files() ([]*File, CompareOptions) {
 
 // Explain returns the answer that shows a cause of the open runs' divergence on the page.
 func (d *Desk) Explain(c *Cause) (answer any, err error) { return d.desk.Explain(c) }
+
+// save gives a side as a trace file.
+func (d *Desk) save(ctx context.Context, params []byte) ([]byte, error) {
+	var q struct{ Side uint }
+	if err := json.Unmarshal(params, &q); err != nil || q.Side >= uint(len(d.files)) {
+		return nil, errors.New("there is no such side")
+	}
+	var out bytes.Buffer
+	f := d.files[q.Side]
+	if f.Format == "trace" {
+		_, err := f.Trace.WriteTo(&out)
+		return out.Bytes(), err
+	}
+	err := FromTrace(f.Name, f.Trace).convert(ctx, &out, true)
+	return out.Bytes(), err
+}
 
 // receive opens files, or adds bytes to those that are open.
 func (d *Desk) receive(ctx context.Context, params []byte, contents [][]byte) error {

@@ -12,6 +12,7 @@ export interface Summary {
   game: boolean;
   positions: boolean;
   records: boolean;
+  objects: boolean;
   events: boolean;
   spans: boolean;
   clock: boolean;

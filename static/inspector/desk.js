@@ -1,13 +1,19 @@
 // The page's side of a worker. Each opened pair has a worker of its own, so that cancelling is
 // ending one, a failed load leaves the last untouched, and closing gives all its memory back.
 
-/** @type {Promise<WebAssembly.Module> | undefined} */
-let compiled;
+/**
+ * The program for other engines' logs, and the larger one that also has the game.
+ * @typedef {"inspect" | "replay"} Program
+ */
+
+/** @type {Map<Program, Promise<WebAssembly.Module>>} */
+const compiled = new Map();
 
 const decoder = new TextDecoder();
 
-async function compile() {
-  const response = await fetch(new URL("../built/inspect.wasm", import.meta.url));
+/** @param {Program} program */
+async function compile(program) {
+  const response = await fetch(new URL(`../built/${program}.wasm`, import.meta.url));
   if (response.status === 503) throw new Error(await response.text());
   if (!response.ok) throw new Error(`The inspector’s program could not be loaded (status ${response.status}).`);
   // Some plain file hosts do not know the type, and streaming insists on it.
@@ -36,26 +42,34 @@ export class Desk {
 
   /** Starts a worker now, so that the next `take` need not wait for one. */
   static warm() {
-    Desk.#spare ??= new Desk();
+    Desk.#spare = Desk.take("inspect");
   }
 
-  static take() {
+  /** @param {Program} needed */
+  static take(needed) {
+    // Once the larger program is here it serves for both.
+    const program = compiled.has("replay") ? "replay" : needed;
     const spare = Desk.#spare;
     Desk.#spare = null;
-    return spare && !spare.#ended ? spare : new Desk();
+    if (spare && !spare.#ended && spare.program === program) return spare;
+    spare?.close();
+    return new Desk(program);
   }
 
-  constructor() {
+  /** @param {Program} program */
+  constructor(program) {
+    this.program = program;
     this.#worker.onmessage = ({ data }) => this.#receive(data);
     this.#worker.onerror = (event) => {
       event.preventDefault();
       this.close(new Error("The inspector’s worker could not start. Reload the page to try again."));
     };
-    compiled ??= compile();
-    compiled.then(
-      (program) => this.#worker.postMessage({ program }),
+    const compiling = compiled.get(program) ?? compile(program);
+    compiled.set(program, compiling);
+    compiling.then(
+      (module) => this.#worker.postMessage({ program: module }),
       (error) => {
-        compiled = undefined;
+        compiled.delete(program);
         this.close(error);
       },
     );

@@ -25,6 +25,11 @@ const BAND = { body: 0, in: 1, out: 2, wait: 3, mark: 4, aside: 5 };
 export const FLAG = { merged: 1, lit: 2, selected: 4, twin: 8, critical: 16, marked: 32, post: 64, unfinished: 128 };
 const OUTLINED = FLAG.selected | FLAG.twin | FLAG.critical | FLAG.marked;
 
+/** A thread's name matters more than its process's. @param {CanvasRenderingContext2D} pen @param {string} name @param {number} room */
+function laneLabel(pen, name, room) {
+  return fitted(pen, textWidth(pen, name) > room ? name.replace(/^.*?: /, "…") : name, room);
+}
+
 export const RULER = 20;
 const [HEADING, SLIMMEST_LANE, TALLEST_LANE, NESTED] = [18, 16, 30, 16];
 
@@ -120,7 +125,7 @@ function drawGround(pen, lanes, layout, { width, height, scroll }) {
       if (tops[i] + layout.lane < scroll || tops[i] > scroll + height) return;
       const [middle, busy] = [tops[i] + layout.lane / 2 + 0.5, `${Math.round(lane.busy * 100)}%`];
       pen.fillStyle = ink.text;
-      pen.fillText(fitted(pen, lane.name, layout.gutter - 46), 8, middle);
+      pen.fillText(laneLabel(pen, lane.name, layout.gutter - 46), 8, middle);
       pen.fillStyle = ink.muted;
       pen.fillText(busy, layout.gutter - 7 - textWidth(pen, busy), middle);
       pen.fillStyle = ink.line;
@@ -160,7 +165,7 @@ function drawBoxes(pen, { lanes, boxes }, layout, view, left, scale) {
             : ink.kinds[boxes[i + BOX.colour]];
     const faded = dimming && !(flags & (FLAG.lit | OUTLINED)) ? 0.5 : 1;
     const opacity =
-      faded * (0.2 + (0.8 * boxes[i + BOX.busy]) / 255) * (flags & (FLAG.post | FLAG.unfinished) ? 0.7 : 1);
+      faded * (0.35 + (0.65 * boxes[i + BOX.busy]) / 255) * (flags & (FLAG.post | FLAG.unfinished) ? 0.7 : 1);
     if (colour !== style) pen.fillStyle = style = colour;
     if (opacity !== alpha) pen.globalAlpha = alpha = opacity;
     if (band === BAND.wait) pen.fillRect(x, y + h / 2 - 0.5, w, 1);

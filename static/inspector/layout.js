@@ -76,6 +76,8 @@ function arrange() {
   const { summary } = state;
   document.body.classList.toggle("open", summary !== null);
   document.body.classList.toggle("single", !comparing());
+  document.body.classList.toggle("still", state.numbers.length < 2);
+  document.body.classList.toggle("objectless", !summary?.objects);
   document.body.classList.toggle("viewless", !summary?.positions);
   for (const key of /** @type {const} */ (["pane", "tab"])) {
     for (const tab of TABS[key]) {

@@ -88,7 +88,8 @@ const inspector = {
   notify,
 };
 
-Desk.warm();
+// A link says which program it needs; without one, files are likely to come.
+if (!location.hash) Desk.warm();
 // The layout goes first, since the other panes ask only for what it shows.
 installLayout();
 watch(["summary", "at", "object", "filter", "trails", "pictureWidth", "mode"], fetchFrame);

@@ -171,7 +171,7 @@ export function installObjects() {
     (value, digits) => String(Number.isInteger(value) ? value : Number(value.toPrecision(digits))),
   );
   const render = () => {
-    if (!state.frame || listHeight === 0) return;
+    if (!state.frame || find("#object").hidden) return;
     showList(state.frame);
     showFields(state.frame);
     showDraws(state.frame);
@@ -182,7 +182,7 @@ export function installObjects() {
     [revealedObject, revealedField] = ["", ""];
     render();
   }).observe(list);
-  watch(["frame", "field"], render);
+  watch(["frame", "field", "tab"], render);
   watch(["object", "field", "desk"], replot);
   watch(["filter"], () => {
     if (filter.value !== state.filter) filter.value = state.filter;

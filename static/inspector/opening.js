@@ -10,6 +10,7 @@ import { change, frameNumber, lastPlace, placeOf, seek, state } from "./state.js
 
 /** @import {Sources} from "./address.js" */
 /** @import {Summary} from "./answers" */
+/** @import {Program} from "./desk.js" */
 /** @import {Job} from "./notices.js" */
 /** @import {Resolver, Side, View} from "./plugin.js" */
 
@@ -33,10 +34,10 @@ const LARGEST_FILE = 1 << 30;
 /** A failure to read or compare files that other options might cure. */
 export class Unreadable extends Error {}
 
-/** Takes a worker for a job, which ends it if cancelled. @param {Job} job */
-export function deskFor(job) {
+/** Takes a worker for a job, which ends it if cancelled. @param {Job} job @param {Program} program */
+export function deskFor(job, program) {
   job.signal.throwIfAborted();
-  const desk = Desk.take();
+  const desk = Desk.take(program);
   desk.onProgress = job.report;
   job.signal.addEventListener("abort", () => desk.close());
   return desk;
@@ -70,7 +71,7 @@ async function obtain(source, pad, side, job) {
   if (source.startsWith("local:")) return shelved(source);
   if (source.startsWith(RECIPE)) {
     const capture = pad ? [await captureOf(pad)] : [];
-    const desk = deskFor(job);
+    const desk = deskFor(job, "replay");
     try {
       const [name, bytes] = await desk.ask("run", { recipe: source.slice(RECIPE.length) }, capture);
       return { name, blob: new Blob([bytes]) };
@@ -118,6 +119,11 @@ async function hold(source, pad, side, job) {
   return file;
 }
 
+/** Whether a file is a trace, or could turn out to be one once more has come or it is unpacked. @param {Held} file */
+async function mayBeGame({ name, parts, growing }) {
+  return growing || name.includes(".trace") || (await new Blob(parts).slice(1, 7).text()) === "DTRACE";
+}
+
 let openings = 0;
 
 /**
@@ -137,8 +143,8 @@ export async function open(wanted, view, history) {
   holdAddress(true);
   try {
     const files = await Promise.all([hold(wanted.a, wanted.pad, 0, job), hold(wanted.b, wanted.pad, 1, job)]);
-    const desk = deskFor(job);
     const present = files.filter((file) => file !== null);
+    const desk = deskFor(job, (await Promise.all(present.map(mayBeGame))).includes(true) ? "replay" : "inspect");
     for (const file of present) file.sent = file.parts.length;
     const params = { sides: present.map(({ name, growing }) => ({ name, growing })), options: wanted.options };
     const [summary, numbers] = await desk

@@ -40,7 +40,11 @@ function showVerdict() {
   const explained = cause && cause.class !== "unknown";
   say(
     find("#verdict-more"),
-    (explained ? cause.summary : verdict ? verdict.more[0] : "Drop a second run to compare it with.") ?? "",
+    (explained
+      ? cause.summary
+      : verdict
+        ? verdict.more.filter((line) => /^\S.*\.$/.test(line)).join(" ")
+        : "Drop a second run to compare it with.") ?? "",
   );
   find("#verdict-more").title = find("#verdict-more").textContent ?? "";
   find("#verdict-warnings").hidden = warnings.length === 0;
@@ -104,7 +108,7 @@ function showWhy() {
     make(
       "div",
       "",
-      ...[verdict.sentence, ...verdict.more].map((line) => make("p", "", line)),
+      ...[verdict.sentence, ...verdict.more].map((line) => make("p", line.startsWith(" ") ? "item" : "", line.trim())),
       verdict.partial && make("p", "muted", "Comparing the rest of the run…"),
     );
   fill(find("#why"), ...(cause ? causeParts(cause) : []), report && section("Report", report));
@@ -129,7 +133,7 @@ function showFiles() {
  */
 async function rerun(question, doing) {
   const [job, about] = [beginJob(doing), state.desk];
-  const desk = deskFor(job);
+  const desk = deskFor(job, "replay");
   const files = held.filter((file) => file !== null);
   try {
     await desk.ask(

@@ -10,6 +10,7 @@ import (
 
 	"github.com/dandyscope/dandyscope/inspector/internal/cause"
 	"github.com/dandyscope/dandyscope/inspector/internal/diff"
+	"github.com/dandyscope/dandyscope/inspector/internal/timeline"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
@@ -96,6 +97,7 @@ type summary struct {
 	Game      bool            `json:"game"`
 	Positions bool            `json:"positions"`
 	Records   bool            `json:"records"`
+	Objects   bool            `json:"objects"`
 	Events    bool            `json:"events"`
 	Spans     bool            `json:"spans"`
 	Clock     bool            `json:"clock"`
@@ -141,7 +143,11 @@ func (d *Desk) answerSummary() (answer Answer, err error) {
 			continue
 		}
 		totals := side.Trace.Totals()
-		s.Sides[i] = side.summary()
+		instants, err := d.instants(i)
+		if err != nil {
+			return Answer{}, err
+		}
+		s.Sides[i], s.Objects = side.summary(instants), s.Objects || totals.Objects > 0 || d.view.pair.Work
 		s.Events, s.Spans = s.Events || totals.Events > 0, s.Spans || totals.Spans > 0
 		s.Records = s.Records || totals.Objects+totals.Events > 0 || totals.Spans == 0
 		if err := side.sample(&s); err != nil {
@@ -215,7 +221,27 @@ var formatNames = map[string]string{
 	"csv": "CSV or TSV", "hashes": "Hash lines", "pattern": "Text, read by a pattern",
 }
 
-func (s *side) summary() *sideSummary {
+// instants counts a profiler's marks without length, which "dandy info" counts as events and not as spans.
+func (d *Desk) instants(side int) (n int64, err error) {
+	s := d.sides[side]
+	if s.Format == "trace" || s.Trace.Totals().Spans > timeline.WholeSpans {
+		return 0, nil
+	}
+	for at := range d.numbers {
+		w, err := d.timeline.Work(side, at)
+		if err != nil {
+			return 0, s.blame(err)
+		}
+		for i := 0; w != nil && i < w.Spans.Len(); i++ {
+			if w.Spans.Kind[i] == trace.Instant {
+				n++
+			}
+		}
+	}
+	return n, nil
+}
+
+func (s *side) summary(instants int64) *sideSummary {
 	t := s.Trace
 	totals, header := t.Totals(), t.Header()
 	frames := counted(int64(t.Len()), "frame")
@@ -230,7 +256,7 @@ func (s *side) summary() *sideSummary {
 	for _, total := range []struct {
 		n             int64
 		heading, noun string
-	}{{totals.Objects, "Object records", "object record"}, {totals.Events, "Events", "event"}, {totals.Spans, "Spans and marks", "span"}} {
+	}{{totals.Objects, "Object records", "object record"}, {totals.Events + instants, "Events", "event"}, {totals.Spans - instants, "Spans", "span"}} {
 		if total.n > 0 {
 			facts, holds = append(facts, fact{total.heading, grouped(total.n)}), append(holds, counted(total.n, total.noun))
 		}

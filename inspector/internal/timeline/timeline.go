@@ -61,9 +61,9 @@ func Colour(kind string) uint8 {
 }
 
 const (
-	// wholeSpans is the most spans that are held decoded at once, at about 150 bytes each.
+	// WholeSpans is the most spans that are held decoded at once, at about 150 bytes each.
 	// A measured trace within it is laid out as a whole, so that spans may cross frames.
-	wholeSpans = 2 << 20
+	WholeSpans = 2 << 20
 	// bucketColumns is the widest that an overview's bucket is drawn.
 	bucketColumns = 3
 	// keptSheets covers the frames in view on the widest screen, twice over.
@@ -112,7 +112,7 @@ func newSide(run Run) (*side, error) {
 	header, n := run.Trace.Header(), len(run.Index)
 	s := &side{
 		Run: run, rate: 1e9, start: make([]int64, n), length: make([]int64, n), places: make([]int32, run.Trace.Len()),
-		whole:  !header.Modelled && run.Trace.Totals().Spans <= wholeSpans,
+		whole:  !header.Modelled && run.Trace.Totals().Spans <= WholeSpans,
 		sheets: map[int]*sheet{}, depths: make([][2]int, len(run.Trace.Lanes())),
 	}
 	if header.TimeRate > 0 {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/dandyscope/dandyscope/game"
 	"github.com/dandyscope/dandyscope/inspector"
+	"github.com/dandyscope/dandyscope/wasm/internal/worker"
 )
 
 // explained compares what is open as far as its first difference, which must have a cause.
@@ -32,7 +33,7 @@ func prove(ctx context.Context, desk *inspector.Desk) (answer any, err error) {
 	if err != nil {
 		return nil, err
 	}
-	progress("Running again with one thing changed", -1)
+	worker.Progress("Running again with one thing changed", -1)
 	files, options := desk.Files()
 	if err := game.Prove(ctx, files[0], files[1], options, report); err != nil {
 		return nil, err
@@ -58,9 +59,9 @@ func shrink(ctx context.Context, desk *inspector.Desk) (answer any, err error) {
 	if err != nil {
 		return nil, err
 	}
-	progress("Shrinking", -1)
+	worker.Progress("Shrinking", -1)
 	small, err := game.Shrink(ctx, recipe, func(best *game.Shrunk, runs int) {
-		progress(fmt.Sprintf("Run %d: down to %d frames, %d input changes", runs, best.Recipe.Frames, best.InputChanges), -1)
+		worker.Progress(fmt.Sprintf("Run %d: down to %d frames, %d input changes", runs, best.Recipe.Frames, best.InputChanges), -1)
 	})
 	if errors.Is(err, game.ErrNoFailure) {
 		return nil, fmt.Errorf("%s does not fail by itself, against the sequential engine, so there is nothing to shrink", blamed.Name())

@@ -6,45 +6,14 @@ import (
 	"bytes"
 	"context"
 	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/dandyscope/dandyscope/game"
 	"github.com/dandyscope/dandyscope/inspector"
+	"github.com/dandyscope/dandyscope/wasm/internal/worker"
 )
-
-// ask answers the questions that need the game, and passes the rest to the desk.
-func ask(ctx context.Context, desk *inspector.Desk, question string, params []byte, files [][]byte) (answer any, arrays [][]byte, err error) {
-	var q struct {
-		Recipe string
-		Side   int
-	}
-	switch question {
-	case "run", "trace":
-		if err := json.Unmarshal(params, &q); err != nil {
-			return nil, nil, err
-		}
-	}
-	var out bytes.Buffer
-	switch question {
-	case "run":
-		answer, err = run(ctx, q.Recipe, files, &out)
-	case "trace":
-		open, _ := desk.Files()
-		err = open[q.Side].Export(ctx, &out, "trace")
-	case "recipes":
-		answer = recipes(ctx, desk)
-	case "prove":
-		answer, err = prove(ctx, desk)
-	case "shrink":
-		answer, err = shrink(ctx, desk)
-	default:
-		return desk.Ask(ctx, question, params, files)
-	}
-	return answer, [][]byte{out.Bytes()}, err
-}
 
 // run records a recipe, with a capture as its input if one is given, and returns a name for the run.
 func run(ctx context.Context, text string, captures [][]byte, out *bytes.Buffer) (string, error) {
@@ -65,9 +34,9 @@ func run(ctx context.Context, text string, captures [][]byte, out *bytes.Buffer)
 	name := nameOf(recipe)
 	_, err = game.Run(ctx, recipe, game.Options{Trace: out, AfterFrame: func(s *game.Session) error {
 		if frame := s.Frame(); frame%progressFrames == 0 && length > 0 {
-			progress("Running the game", float64(frame)/float64(length))
+			worker.Progress("Running the game", float64(frame)/float64(length))
 		} else if frame%(8*progressFrames) == 0 {
-			progress(fmt.Sprintf("Running the game: frame %d", frame), -1)
+			worker.Progress(fmt.Sprintf("Running the game: frame %d", frame), -1)
 		}
 		return nil
 	}})

@@ -1,0 +1,145 @@
+package browsertest
+
+import (
+	"bufio"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"testing"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// stopwatch notes, in the page's own clock, when files are dropped and when a condition first holds.
+const stopwatch = `(window.timed = new Promise((done) => addEventListener("drop", () => {
+	const began = performance.now(), check = () => %s ? done(performance.now() - began) : requestAnimationFrame(check);
+	check();
+}, {capture: true, once: true})), null)`
+
+// gestures times each of many key presses or seeks, from the event until every pane has its answer
+// and the canvases' pixels exist. They are paced as a held key is. It gives the 95th percentiles.
+const gestures = `await (async () => {
+	const {settled} = await import("./inspector/ask.js"), {state, seek} = await import("./inspector/state.js");
+	const key = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+	const probe = new OffscreenCanvas(1, 1).getContext("2d", {willReadFrequently: true});
+	const time = async (action, canvases) => {
+		await new Promise((next) => setTimeout(() => requestAnimationFrame(() => setTimeout(next)), 16));
+		const began = performance.now();
+		action();
+		await settled();
+		for (const canvas of document.querySelectorAll(canvases)) if (canvas.offsetWidth) probe.drawImage(canvas, 0, 0);
+		probe.getImageData(0, 0, 1, 1);
+		return performance.now() - began;
+	};
+	const high = (times) => times.sort((a, b) => a - b)[Math.floor(times.length * 0.95)];
+	let random = 1;
+	const anywhere = () => (random = (random * 48271) % 2147483647) % state.numbers.length;
+	const [steps, seeks, zooms] = [[], [], []];
+	for (let i = 0; i < 100; i++) {
+		seeks.push(await time(() => seek(anywhere()), "canvas"));
+		for (let n = 0; n < 2; n++) steps.push(await time(() => key("ArrowRight"), "canvas"));
+	}
+	seek(state.numbers.length * 0.7);
+	for (let round = 0; round < 2; round++) {
+		key("0");
+		await settled();
+		while (state.zoom[1] - state.zoom[0] > 0.003) {
+			for (const name of round ? "wad" : "wda") zooms.push(await time(() => key(name), "#lanes"));
+		}
+	}
+	return {"step-ms": high(steps), "seek-ms": high(seeks), "pan-zoom-ms": high(zooms)};
+})()`
+
+// BenchmarkTwoPlayThroughs drops two whole games with all their spans. They are equal to the end,
+// under different schedules, which is the most that a verdict has to read short of a late change.
+func BenchmarkTwoPlayThroughs(b *testing.B) {
+	folder := b.TempDir()
+	var files []string
+	for _, schedule := range []string{"0", "1"} {
+		files = append(files, filepath.Join(folder, schedule+".trace"))
+		dandy(b, "run", "--input", "bot", "--schedule", schedule, "-o", files[len(files)-1])
+	}
+	for b.Loop() {
+		page := open(b, "inspect.html")
+		page.eval(fmt.Sprintf(stopwatch, `document.querySelector("#fields td")`))
+		page.drop(files...)
+		b.ReportMetric(page.eval("await timed").Num(), "verdict-ms")
+		page.waitText("#verdict-kind", "Equal")
+		for name, value := range page.eval(gestures).Map() {
+			b.ReportMetric(value.Num(), name)
+		}
+		page.wait(`document.querySelector("#scrubber").dataset.done === "1"`)
+		b.ReportMetric(peakMegabytes(b), "peak-MB")
+	}
+}
+
+var highWater = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
+
+// peakMegabytes is the most memory that any page's process has had resident, its workers included.
+func peakMegabytes(b *testing.B) (peak float64) {
+	processes, err := proto.SystemInfoGetProcessInfo{}.Call(browser(b))
+	if err != nil {
+		b.Fatal(err)
+	}
+	for _, process := range processes.ProcessInfo {
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.ID)) // elsewhere than on Linux the figure stays 0
+		if found := highWater.FindSubmatch(status); found != nil && process.Type == "renderer" {
+			kilobytes, _ := strconv.ParseFloat(string(found[1]), 64)
+			peak = max(peak, kilobytes/1024)
+		}
+	}
+	return peak
+}
+
+// millionSpans writes a profile of a game loop on four threads, with jobs nested three deep.
+func millionSpans(b *testing.B) string {
+	path := filepath.Join(b.TempDir(), "million.json")
+	file, err := os.Create(path)
+	if err != nil {
+		b.Fatal(err)
+	}
+	out, separator := bufio.NewWriter(file), `{"traceEvents":[`
+	span := func(name string, thread, start, length int) {
+		fmt.Fprintf(out, `%s{"name":%q,"cat":"game","ph":"X","pid":1,"tid":%d,"ts":%d,"dur":%d}`, separator, name, thread, start, length)
+		separator = ",\n"
+	}
+	for frame := range 1000 {
+		span("Frame", 0, frame*16_000, 15_900)
+		for job := range 333 {
+			start := frame*16_000 + job/4*180 + 10
+			span(fmt.Sprint("Job", job%40), job%4, start, 150+frame%20)
+			span(fmt.Sprint("Solve", job%7), job%4, start+5, 100)
+			span("Allocate", job%4, start+10, 1+job%30)
+		}
+	}
+	fmt.Fprintln(out, "]}")
+	if err := out.Flush(); err != nil || file.Close() != nil {
+		b.Fatal(err)
+	}
+	return path
+}
+
+// BenchmarkAMillionSpans drops one file on the inspector and on speedscope, and times each until it draws.
+func BenchmarkAMillionSpans(b *testing.B) {
+	file := millionSpans(b)
+	speedscope := httptest.NewServer(http.FileServer(http.Dir(checkTool(b, "speedscope/dist/release"))))
+	defer speedscope.Close()
+	for b.Loop() {
+		for _, viewer := range []struct{ name, address, ready, drawn string }{
+			{"inspector-ms", "inspect.html", "Drop two runs", `document.querySelector("#timeline-legend .key")`},
+			{"speedscope-ms", speedscope.URL + "/", "Welcome", `document.title.includes("million")`},
+		} {
+			page := open(b, viewer.address)
+			page.waitText("body", viewer.ready)
+			page.eval(fmt.Sprintf(stopwatch, viewer.drawn))
+			page.drop(file)
+			b.ReportMetric(page.eval("await timed").Num(), viewer.name)
+			page.shot(viewer.name)
+			page.check(page.page.Close())
+		}
+	}
+}
