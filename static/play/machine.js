@@ -108,6 +108,8 @@ export async function load(screen, host, progress) {
   );
   inner.document.documentElement.style.overflow = "hidden";
 
+  // Bytes cross between the frames both ways, and each side tells them by instanceof.
+  inner.Uint8Array = Uint8Array;
   const go = new inner.Go();
   const { instance } = await inner.WebAssembly.instantiate(program, go.importObject);
   return new Promise((resolve, reject) => {

@@ -14,6 +14,7 @@ import { Speaker } from "./speaker.js";
 const REFRESH_MS = 100;
 /** A download has long begun by then. */
 const KEEP_DOWNLOAD_MS = 60_000;
+const NOTHING_PLAYED = "No frame has been played yet.";
 
 const screen = byId("screen");
 const display = new Display();
@@ -26,6 +27,7 @@ class Page {
   /** The settings that the game last accepted. */
   #accepted;
   #maxCaptureBytes;
+  #shadowHelp = byId("shadow-state").textContent ?? "";
   #fileName = "";
   #state = "";
   speaker;
@@ -81,7 +83,7 @@ class Page {
       if (picker.files?.length) this.#watch(picker.files[0]);
       picker.value = "";
     };
-    for (const type of ["dragover", "dragleave", "drop"]) {
+    for (const type of ["dragenter", "dragover", "dragleave", "drop"]) {
       addEventListener(type, (event) => {
         const { dataTransfer } = /** @type {DragEvent} */ (event);
         if (!dataTransfer?.types.includes("Files")) return;
@@ -116,9 +118,22 @@ class Page {
 
   /** @param {string} name */
   #change(name) {
+    const before = this.refresh();
+    const played = before.source === "you" && before.frame > 0 ? this.#game.capture().file : undefined;
     const suited = name === "fault" ? this.#settings.suitFault() : [];
-    if (this.#configure(false) && suited.length) say(`Set ${suited.join(" and ")}, under which this fault shows.`);
+    const accepted = this.#configure(false);
     this.#settings.publish();
+    if (!accepted) return;
+    if (name === "monkey" && this.#accepted.monkey) this.#takeOver();
+
+    const note = suited.length ? `Also set ${suited.join(" and ")}, under which this fault shows. ` : "";
+    if (played && this.refresh().frame === 0) {
+      const onclick = () => this.#watch(new File([played], "your previous run"));
+      const replay = make("button", { type: "button", textContent: "Replay the previous run this way", onclick });
+      say(`${note}This setting starts a new game.`, "", replay);
+    } else {
+      say(note);
+    }
   }
 
   /** @param {Record<string, string>} values settings that the game has already taken on */
@@ -160,6 +175,7 @@ class Page {
 
   #download() {
     const { frame, hash } = this.refresh();
+    if (frame === 0) return say(NOTHING_PLAYED);
     const { file, flags } = this.#game.capture();
     const download = `dandy-${frame}.pad`;
     const href = URL.createObjectURL(new Blob([file]));
@@ -174,6 +190,7 @@ class Page {
 
   /** The inspector gets a tab of its own, so that the game is still here afterwards. */
   async #inspect() {
+    if (this.refresh().frame === 0) return say(NOTHING_PLAYED);
     this.#hold(true);
     const { file, reference, task } = this.#game.capture();
     // Opened before anything is awaited, or the browser would take it for a pop-up.
@@ -194,6 +211,12 @@ class Page {
     showFigures(status);
     const names = { bot: "the bot", paper: "the paper's capture", file: this.#fileName, you: "" };
     setText(byId("replay-name"), names[status.source]);
+    const other = this.#accepted.engine === "seq" ? "Task Dandy" : "Super Dandy";
+    const verdict = status.state === "parted" ? "has parted from this run" : "has the same state, frame after frame";
+    setText(
+      byId("shadow-state"),
+      this.#accepted.shadow ? `${other} runs in lockstep and ${verdict}.` : this.#shadowHelp,
+    );
     byId("hold").ariaPressed = String(status.state === "held");
     byId("mute").ariaPressed = String(this.speaker.muted);
     this.speaker.update(status.music, status.volume, status.state === "running");

@@ -136,9 +136,8 @@ func toJS(b []byte) js.Value {
 	return array
 }
 
-// fromJS views the array anew first, since Go accepts only those of its own frame.
 func fromJS(array js.Value) []byte {
 	b := make([]byte, array.Length())
-	js.CopyBytesToGo(b, uint8Array.New(array.Get("buffer"), array.Get("byteOffset"), len(b)))
+	js.CopyBytesToGo(b, array)
 	return b
 }

@@ -2,6 +2,7 @@ package browsertest
 
 import (
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -117,7 +118,7 @@ func (b *tab) shades() int {
 		const pen = new OffscreenCanvas(200, 150).getContext("2d");
 		pen.drawImage(await createImageBitmap(new Blob([Uint8Array.from(atob(picture), (c) => c.charCodeAt(0))])), 0, 0);
 		return new Set(new Uint32Array(pen.getImageData(0, 0, 200, 150).data.buffer)).size;
-	})(args[0])`, png).Int()
+	})(args[0])`, base64.StdEncoding.EncodeToString(png)).Int()
 }
 
 func TestKeysAndQuickTapsReplayNativelyToThePagesHash(t *testing.T) {
@@ -167,7 +168,7 @@ func TestTouchWorksMenusThePadAndEightFingers(t *testing.T) {
 	b.check(touch.Tap(b.within("#screen", 0.5, 144.0/240)))
 	b.playFor(60)
 
-	b.check(touch.Start(b.finger(0, "#stick", 0.9, 0.9), b.finger(1, "[data-button=fire]", 0.5, 0.5)))
+	b.check(touch.Start(b.finger(0, "#stick", 0.8, 0.8), b.finger(1, "[data-button=fire]", 0.5, 0.5)))
 	b.playFor(10)
 	b.check(touch.End())
 	b.check(touch.Tap(b.within("[data-button=bomb]", 0.5, 0.5)))
@@ -187,7 +188,7 @@ func TestTouchWorksMenusThePadAndEightFingers(t *testing.T) {
 	last := frames[len(frames)-1]
 	most := slices.MaxFunc(frames, func(a, b playedFrame) int { return a.fingers - b.fingers }).fingers
 	if last != (playedFrame{stage: 1}) || most != 8 || presses(frames, buttonDown|buttonRight|buttonFire) != 1 || presses(frames, buttonBomb) != 1 {
-		t.Errorf("ends with %+v after up to %d fingers: %v", last, most, frames)
+		t.Errorf("ends with %+v after up to %d fingers: %v", last, most, slices.Compact(frames))
 	}
 }
 
@@ -281,8 +282,16 @@ func TestADroppedCaptureIsWatchedAndADamagedOneIsNot(t *testing.T) {
 	b.clickText("#curtain button", "Take over")
 	b.click("[name=monkey]")
 	b.playFor(30)
-	if frames := b.saveAndReplay(); !slices.ContainsFunc(frames[300:], func(f playedFrame) bool { return f.fingers > 0 }) {
+	frames := b.saveAndReplay()
+	if !slices.ContainsFunc(frames[300:], func(f playedFrame) bool { return f.fingers > 0 }) {
 		t.Error("the monkey touched nothing")
+	}
+
+	hash := b.text("#hash")
+	b.choose("[name=clock]", "float64")
+	b.clickText("#message button", "Replay")
+	if b.waitState("ended"); b.frameCount() != len(frames) || b.text("#hash") != hash {
+		t.Errorf("on another sound clock the run ends on %s after %d frames", b.text("#hash"), b.frameCount())
 	}
 }
 
