@@ -20,7 +20,7 @@ const pageSize = 4096
 // host put the bytes. The zero value is an empty address space.
 type Memory struct {
 	mappings []mapping // sorted by address
-	end      Address
+	end      Address   // of the latest mapping
 }
 
 type mapping struct {
@@ -28,13 +28,36 @@ type mapping struct {
 	data []byte
 }
 
+// lowMemory is where addresses stay if they can, since traces keep 32 bits of them.
+const lowMemory Address = 1 << 32
+
 // Map makes data reachable by DMA, without copying it, and returns its
-// page-aligned address. Addresses are never reused.
+// page-aligned address. Addresses rise from one mapping to the next, and go
+// back to unmapped ones only rather than pass 4 GB.
 func (m *Memory) Map(data []byte) Address {
-	base := m.end + pageSize
-	m.end = (base + Address(len(data)) + pageSize - 1) &^ (pageSize - 1)
-	m.mappings = append(m.mappings, mapping{base, data})
+	size := Address(len(data))
+	i, base := m.gap(m.end, size)
+	if base+size > lowMemory {
+		i, base = m.gap(0, size)
+	}
+	m.mappings = slices.Insert(m.mappings, i, mapping{base, data})
+	m.end = m.mappings[i].end()
 	return base
+}
+
+// gap finds the first room for size bytes after from, and its place among the mappings.
+func (m *Memory) gap(from, size Address) (int, Address) {
+	for i, next := range m.mappings {
+		if from+pageSize+size+pageSize <= next.base {
+			return i, from + pageSize
+		}
+		from = max(from, next.end())
+	}
+	return len(m.mappings), from + pageSize
+}
+
+func (x mapping) end() Address {
+	return (x.base + Address(len(x.data)) + pageSize - 1) &^ (pageSize - 1)
 }
 
 // Unmap removes the mapping that starts at base, if there is one.

@@ -18,6 +18,9 @@ var tbbSource []byte
 // graphTasks is the size of a graph, as in the oneTBB program.
 const graphTasks = 256
 
+// emulatedTaskLimit is the target for a task on the emulator, in nanoseconds.
+const emulatedTaskLimit = 200
+
 // line is a task's own cache line. A Cerium task fetches it into local store,
 // adds one, and writes it back; its peers add in place.
 type line struct {
@@ -201,5 +204,11 @@ func compareTasks(r *report, s settings) error {
 			}
 		}
 	}
+
+	emulated := ceriumSide("emulated", frame, cerium.Config{SPEs: ps3SPEs}, graphTasks, s.graphFrames)
+	if err := alternate(s.rounds, emulated); err != nil {
+		return err
+	}
+	r.absolute("a task: frame, on the emulated Cell", emulated.costs, emulatedTaskLimit)
 	return nil
 }

@@ -73,8 +73,8 @@ func comparePlay(r *report, s settings) error {
 		perTask[i] = task.costs[i] / float64(max(p.calls, 1))
 		extra[i] = (task.costs[i] - seq.costs[i]) / float64(max(p.tasks, 1))
 	}
-	r.absolute("all of it, per move or collision", perTask, 200)
-	r.absolute("its excess, per scheduled task or array", extra, 200)
+	r.absolute("its time per move or collision", perTask, emulatedTaskLimit)
+	r.absolute("its excess per scheduled task or task array", extra, emulatedTaskLimit)
 	r.compare("the same, recording a full trace", traced, task, atMost(2))
 	r.compare("the same, recording state alone", stateOnly, task, target{})
 	r.compare("a play-through on two threads", threads, seq, target{})

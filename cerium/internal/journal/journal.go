@@ -16,7 +16,7 @@ type Journal struct {
 	Tasks    []Task
 	Deps     []Dep
 	Logs     []*Log   // one per goroutine that runs tasks
-	Blocks   []*Block // by rising address
+	Blocks   []*Block // in the order of their sharing
 	Areas    []*Block // at their local addresses
 	PPEStore uint32   // the main address of lane 0's local store
 
