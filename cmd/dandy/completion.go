@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/dandyscope/dandyscope/game"
 )
 
 var _ = register[completionFlags]("completion", "Print a script that completes commands and flags in a shell.")
@@ -72,17 +74,26 @@ func completions(root *kong.Node, line string) []string {
 	return slices.DeleteFunc(offered, func(word string) bool { return word == "" || !strings.HasPrefix(word, typed) })
 }
 
-// flagValues holds the choices of flags whose parser gives its own errors rather than kong's.
-var flagValues = map[string]func() []string{}
+// recipeValues returns the usual values of a recipe's flag, which kong knows only as text.
+func recipeValues(flag string) (values []string) {
+	switch flag {
+	case "engine":
+		return []string{"task", "seq", "threads"}
+	case "collisions":
+		return []string{"serial", "parallel"}
+	case "fault":
+		for _, fault := range game.Faults() {
+			values = append(values, fault.Name)
+		}
+	}
+	return values
+}
 
 func commandWords(command *kong.Node, previous, typed string) []string {
 	names := []string{"--help"}
 	for _, flag := range command.Flags {
 		if previous == "--"+flag.Name && !flag.IsBool() {
-			if values := flagValues[flag.Name]; values != nil {
-				return values()
-			}
-			return flag.EnumSlice()
+			return append(recipeValues(flag.Name), flag.EnumSlice()...)
 		}
 		if !flag.Hidden {
 			names = append(names, "--"+flag.Name)

@@ -84,7 +84,7 @@ func (t *Trial) Follow(played error) (*Failure, error) {
 		return nil, played
 	}
 	frame := t.Reference.Frame() - 1
-	if t.Subject != nil && t.Subject.World().Hash() != w.Hash() {
+	if t.Subject != nil && t.Subject.Fingerprint() != t.Reference.Fingerprint() {
 		return &Failure{Way{Kind: Divergence}, frame, fmt.Sprintf("The engines part at frame %d.", frame)}, nil
 	}
 	if broken, ok := errors.AsType[*rules.Violation](w.Check()); ok {
