@@ -79,6 +79,7 @@ func TestVerdicts(t *testing.T) {
 		{name: "numbers by value", a: `1 a:2 b:NaN c:-0.0 d:"7" e:1e2`, b: "1 a:2.0 b:-nan c:0 d:7 e:100", want: "equal"},
 		{name: "64 bits", a: "1 n:9007199254740993", b: "1 n:9007199254740992.0", want: "diverged 1 n 9007199254740993 9007199254740992"},
 		{name: "sign of 64 bits", a: "1 n:-1", b: "1 n:18446744073709551615", want: "diverged 1 n -1 18446744073709551615"},
+		{name: "hex is not an infinity", a: `1 n:"12e45678"`, b: `1 n:"13e45678"`, want: "diverged 1 n 12e45678 13e45678"},
 		{name: "text is not a number", a: `1 n:"007"`, b: `1 n:"7"`, want: "diverged 1 n 007 7"},
 		{name: "objects in A's order, before all else", a: `1 hash:"a" s:1|1 !e|1 z y:1 x:1|1 a x:1`, b: `1 hash:"b" s:2|1 a x:2|1 z x:2 y:2`, want: "diverged 1 z y 1 2"},
 		{name: "own fields before events", a: `1 hash:"a" s:1|1 !e`, b: `1 hash:"b" s:2`, want: "diverged 1 s 1 2"},
@@ -105,6 +106,7 @@ func TestVerdicts(t *testing.T) {
 		{name: "renumbered", a: `1 r1 x:1 id:1|1 r2 x:2 id:2|2 r1 x:3 id:1|2 !hit r2 by:"r1"|2 hash:"a"`, b: `1 r2 x:1 id:2|1 r1 x:2 id:1|2 r2 x:3 id:2|2 !hit r1 by:"r2"|2 hash:"b"`,
 			want: "renumbered 1 r1 x 1 2", says: "A's r1 is B's r2"},
 		{name: "addresses of identical twins", a: "1 p1 x:0|1 p2 x:0|2 p1 x:1|2 p2 x:2", b: "1 q1 x:0|1 q2 x:0|2 q1 x:2|2 q2 x:1", want: "renumbered 1 p1 present -"},
+		{name: "another kind is no renumbering", a: "1 rock_1 x:5", b: "1 gem_1 x:5", want: "diverged 1 rock_1 present -"},
 		{name: "a swap is no renumbering", a: "1 r1 x:5|1 r2 x:5|2 r1 x:0|2 r2 x:5", b: "1 r1 x:5|1 r2 x:5|2 r1 x:5|2 r2 x:0", want: "diverged 2 r1 x 0 5"},
 		{name: "other ids hide no divergence", a: "1 p x:1|2 p x:2", b: "1 q x:1|2 q x:3", want: "diverged 1 p present -", says: "part at frame 2: p.x is 2 in A and 3 in B, where the object is q"},
 
@@ -113,6 +115,10 @@ func TestVerdicts(t *testing.T) {
 		{name: "diverged beats shorter", a: "1 x:1|2 x:1", b: "1 x:2", want: "diverged 1 x 1 2"},
 		{name: "a later start", a: hashes, b: every(7, 40, 1, `hash:"a#"`), want: "equal", says: "begins at frame 7"},
 		{name: "every seventh frame", a: hashes, b: every(0, 40, 7, `hash:"a#"`), want: "equal", says: "30 frames that only A logs"},
+		{name: "a start within a frame", a: every(1, 3, 1, "a x:1|# b x:1"), b: "2 b x:1|3 a x:1|3 b x:1", want: "equal", says: "at an end of its log"},
+		{name: "an object missing from a later start", a: every(1, 3, 1, "a x:1|# b x:1"), b: "2 b x:1|3 b x:1", want: "diverged 2 a present -"},
+		{name: "an object missing from the last sample", a: every(0, 12, 1, "a x:1|# b x:1"), b: every(0, 5, 5, "a x:1|# b x:1") + "|10 a x:1", want: "diverged 10 b present -"},
+		{name: "samples with events between", a: hashes + "|33 !e", b: every(0, 40, 7, `hash:"a#"`) + "|33 !e", want: "equal"},
 		{name: "every seventh, ending early", a: hashes, b: every(0, 30, 7, `hash:"a#"`), want: "shorter"},
 		{name: "sampled, and differing", a: hashes, b: `0 hash:"a0"|10 hash:"a10"|20 hash:"b"`, want: "diverged 20 hash a20 b", says: "known equal is 10"},
 		{name: "objects every tenth frame", a: hashes + "|" + every(0, 40, 1, "a x:#"), b: hashes + "|" + every(0, 40, 10, "a x:#"), want: "equal"},
@@ -176,7 +182,8 @@ func TestALogCutAtAnyByteIsNeverCalledDiverged(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, log := range []string{jsonl, "10 9f3a11c2\n11 00ab11c2\n12 ffab11c2\n", "frame 1: crc=9f3a11c2\nframe 2: crc=00ab11c2\n", string(paper) + strings.ReplaceAll(string(paper), ": ", "0: ")} {
+	table := "frame,object,x\n1,ship,-10.25\n2,ship,-20.25\n3,ship,-0.125\n"
+	for _, log := range []string{jsonl, table + "4,rock,1\n", "10 9f3a11c2\n11 00ab11c2\n12 ffab11c2\n", "frame 1: crc=9f3a11c2\nframe 2: crc=00ab11c2\n", string(paper) + strings.ReplaceAll(string(paper), ": ", "0: ")} {
 		whole := openText(t, log)
 		for n := len(log) * 2 / 3; n < len(log); n++ {
 			cut := openText(t, log[:n])
@@ -231,6 +238,9 @@ func TestPeersNameTheOddOne(t *testing.T) {
 		{[]string{"1 x:1", "1 x:1", "1 x:1"}, []string{"012"}, nil},
 		{[]string{"1 x:2", "1 x:1", "1 x:1"}, []string{"12", "0"}, []string{"0"}},
 		{[]string{"1 x:1", "1 x:2", "1 x:1", "1 x:2"}, []string{"02", "13"}, nil},
+		// Peers that leave at different frames still agree, and the earliest does not tip the count.
+		{[]string{"1 x:1", "1 x:1|2 x:9|3 x:9", "1 x:1|2 x:2|3 x:3", "1 x:1|2 x:2"}, []string{"230", "1"}, []string{"1"}},
+		{[]string{"1 x:1|2 x:1", "1 x:1", "1 x:1|2 x:1"}, []string{"02", "1"}, []string{"1"}},
 		// The first agrees with both others, which do not agree with each other.
 		{[]string{"1 x:1", "1 x:1 y:1", "1 x:1 y:2"}, []string{"01", "2"}, []string{"2"}},
 	} {

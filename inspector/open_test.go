@@ -130,7 +130,7 @@ func TestLogsAsTheyReallyAreGiveTheRightRecords(t *testing.T) {
 
 		{name: "nesting", log: `{"tick":7,"object":"a","vel":{"x":0,"y":-1},"p":[1,2],"e":[]}`, want: "'frame':7,'object':'a','vel.x':0,'vel.y':-1,'p.0':1,'p.1':2,'e':'[]'"},
 		{name: "header", log: "{\"version\":1}\n{\"Frame\":1,\"x\":1}", want: "'frame':1,'x':1", warning: "skipped 1 line without a frame"},
-		{name: "not finite", log: `{"frame":1,"a":nan,"b":-nan(ind),"c":inf,"d":-Infinity,"e":-1.#IND00,"f":1e999}`, want: "'frame':1,'a':'NaN','b':'NaN','c':'Infinity','d':'-Infinity','e':'NaN','f':'Infinity'"},
+		{name: "not finite", log: `{"frame":1,"a":nan,"b":-nan(ind),"c":inf,"d":-Infinity,"e":-1.#IND00,"f":9.0e+999}`, want: "'frame':1,'a':'NaN','b':'NaN','c':'Infinity','d':'-Infinity','e':'NaN','f':'Infinity'"},
 		{name: "64 bits", log: `{"frame":1000000000000000,"object":18446744073709551615,"a":9007199254740993,"b":-9223372036854775808,"c":18446744073709551616}`,
 			want: "'frame':1000000000000000,'object':'18446744073709551615','a':9007199254740993,'b':-9223372036854775808,'c':'18446744073709551616'"},
 		{name: "Python's print", log: `{'frame': 1, 'ok': True, 'target': None,}`, want: "'frame':1,'ok':true,'target':null"},

@@ -170,6 +170,8 @@ func (p *Pair) cell(row Row, c *column) Cell {
 		cell.Status = p.missingField(1, row, c)
 	case p.same(row, c, cell.A, cell.B):
 		cell.Status = Same
+	case p.lostDigits(row, &cell):
+		cell.Status = OneSided
 	default:
 		cell.Status = Differs
 	}

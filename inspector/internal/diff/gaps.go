@@ -24,7 +24,7 @@ func (p *Pair) missingRecord(lacking int, row Row) Status {
 			s.isPaper() && !p.sides[1-lacking].isPaper() && !isPaperEvent(name) && p.surveyOf(lacking).logs[topic{Event, name, ""}] == nil
 	case p.Work:
 		excused = s.partial || p.now.at[lacking] < 0
-	case s.partial || !hasState(s.frame):
+	case s.partial || !hasState(s.frame) || p.clippedAway(lacking, row, ""):
 		excused = true
 	case len(s.frame.Objects) == 0:
 		excused = s.Totals.Objects == 0 || p.unlogged(lacking, anyObject)
@@ -37,11 +37,43 @@ func (p *Pair) missingRecord(lacking int, row Row) Status {
 
 func (p *Pair) missingField(lacking int, row Row, c *column) Status {
 	s := &p.sides[lacking]
-	if c.hash || p.outsideRange() || row.Kind == Event && s.isPaper() || row.Kind != Event && (s.partial || !hasState(s.frame)) ||
+	if c.hash || p.outsideRange() || row.Kind == Event && s.isPaper() || row.Kind != Event && (s.partial || !hasState(s.frame) || p.clippedAway(lacking, row, c.name)) ||
 		p.unlogged(lacking, topicOf(row.Kind, row.Record().Name, c.name)) {
 		return OneSided
 	}
 	return Differs
+}
+
+// clippedAway says whether a log that starts late has, in its second frame, what it lacks in its first.
+func (p *Pair) clippedAway(lacking int, row Row, field string) bool {
+	s := &p.sides[lacking]
+	if !s.clipped || s.Len < 2 {
+		return false
+	}
+	if s.second == nil {
+		var err error
+		if s.second, err = s.Scan()(1); err != nil {
+			p.err = errors.New(s.Name + ": " + err.Error())
+			return false
+		}
+	}
+	r := &s.second.Own
+	if row.Kind == Object {
+		r = s.second.Object(row.Record().Name)
+	}
+	return r != nil && (field == "" || r.Get(field).Kind != trace.Absent)
+}
+
+// lostDigits says whether a difference is that of a line's last value being cut by a crash.
+func (p *Pair) lostDigits(row Row, cell *Cell) bool {
+	records, values := [...]*trace.Record{row.A, row.B}, [...]trace.Value{cell.A, cell.B}
+	for i := range p.sides {
+		if s := &p.sides[i]; s.Unended && s.partial && cell.column.at[i] == len(records[i].Bits)-1 &&
+			strings.HasPrefix(strings.TrimPrefix(values[1-i].String(), "-"), strings.TrimPrefix(values[i].String(), "-")) {
+			return true
+		}
+	}
+	return false
 }
 
 // A topic is a field of a kind of thing: the hp of any rock_N.

@@ -35,7 +35,10 @@ type side struct {
 	*Run
 	read    func(int) (*trace.Frame, error)
 	frame   *trace.Frame // at the current step; empty where the run lacks it
-	partial bool         // the log may begin or end inside this frame
+	partial bool         // the log may end inside this frame
+	clipped bool         // or begin inside it
+	early   *bool        // the answer of endsEarly
+	second  *trace.Frame // the log's second frame, once needed
 	survey  *survey
 }
 
@@ -68,7 +71,7 @@ func NewPair(a, b *Run, opts Options) (*Pair, error) {
 	for i, r := range views {
 		if other := p.runs[1-i]; p.Work {
 			r = asWork(r)
-		} else if other.isPaper() && other.Frameless && !r.Frameless {
+		} else if other.isPaper() && other.Frameless && other.Len > 0 && !r.Frameless {
 			r = asOneFrame(r, views[1-i].first())
 		}
 		p.sides[i] = side{Run: r, read: r.Scan()}
@@ -155,14 +158,22 @@ func (p *Pair) load(s step) (err error) {
 	p.now = s
 	for i := range p.sides {
 		side, other := &p.sides[i], &p.sides[1-i]
-		if side.frame, side.partial = &noFrame, false; s.at[i] < 0 {
+		if side.frame, side.partial, side.clipped = &noFrame, false, false; s.at[i] < 0 {
 			continue
 		}
 		if side.frame, err = side.read(s.at[i]); err != nil {
 			return errors.New(side.Name + ": " + err.Error())
 		}
-		side.partial = side.Format != "" && other.Len > 0 &&
-			(s.at[i] == side.Len-1 && (side.Cut || s.number < other.last()) || s.at[i] == 0 && s.number > other.first())
+		if side.Format == "" || other.Len == 0 {
+			continue
+		}
+		if s.at[i] == side.Len-1 {
+			if side.partial, err = p.endsEarly(i); err != nil {
+				return err
+			}
+			side.partial = side.partial || side.Cut
+		}
+		side.clipped = s.at[i] == 0 && s.number > other.first()
 	}
 	return p.err
 }

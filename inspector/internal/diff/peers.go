@@ -1,8 +1,10 @@
 package diff
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 )
@@ -70,8 +72,15 @@ var precedence = []Verdict{NothingCompared, InputDiffers, Renumbered, Diverged, 
 
 // Report compares the groups.
 func (p *Peers) Report(ctx context.Context) (*PeerReport, error) {
-	groups := slices.Clone(p.groups)
-	slices.SortStableFunc(groups, func(a, b *group) int { return len(b.names) - len(a.names) })
+	groups, err := p.camps(ctx)
+	if err != nil {
+		return nil, err
+	}
+	onlyShorter := len(groups) == 1 && len(p.groups) > 1
+	if onlyShorter {
+		groups = slices.Clone(p.groups)
+	}
+	slices.SortStableFunc(groups, largestFirst)
 	r := &PeerReport{Verdict: Equal}
 	total := 0
 	for i, g := range groups {
@@ -79,7 +88,7 @@ func (p *Peers) Report(ctx context.Context) (*PeerReport, error) {
 		if i == 0 {
 			continue
 		}
-		report, err := p.against(ctx, groups[0], g)
+		report, err := against(ctx, groups[0], g, p.Options)
 		if err != nil {
 			return nil, err
 		}
@@ -94,6 +103,8 @@ func (p *Peers) Report(ctx context.Context) (*PeerReport, error) {
 	switch {
 	case len(groups) <= 1:
 		r.Summary = fmt.Sprintf("Equal: all %d runs agree.", total)
+	case onlyShorter:
+		r.Summary = fmt.Sprintf("Shorter: all %d runs agree as far as they go, but they end at different frames.", total)
 	case len(r.Odd) == 1:
 		r.Summary = fmt.Sprintf("%s is the odd one: the other %d runs agree.", show(r.Odd[0]), total-1)
 	case len(r.Odd) > 1:
@@ -106,16 +117,54 @@ func (p *Peers) Report(ctx context.Context) (*PeerReport, error) {
 	return r, nil
 }
 
-// against returns a comparison that shows why two groups are apart.
-func (p *Peers) against(ctx context.Context, a, b *group) (report *Report, err error) {
+func largestFirst(a, b *group) int { return len(b.names) - len(a.names) }
+
+// camps joins the groups that differ only in where they end, as peers that
+// leave a match do. The longest go first, so that one which ends before a
+// divergence joins the majority rather than tipping it.
+func (p *Peers) camps(ctx context.Context) (camps []*group, err error) {
+	opts := p.Options
+	opts.Quick = true
+	end := func(g *group) int64 {
+		if g.runs[0].Len == 0 {
+			return math.MinInt64
+		}
+		return g.runs[0].last()
+	}
+	for _, g := range slices.SortedStableFunc(slices.Values(p.groups), func(a, b *group) int { return cmp.Compare(end(b), end(a)) }) {
+		slices.SortStableFunc(camps, largestFirst)
+		home := slices.IndexFunc(camps, func(camp *group) bool {
+			var r *Report
+			if err == nil {
+				r, err = against(ctx, camp, g, opts)
+			}
+			return err == nil && (r.Verdict == Shorter || r.Verdict == Equal)
+		})
+		if err != nil {
+			return nil, err
+		}
+		if home < 0 {
+			home, camps = len(camps), append(camps, new(group))
+		}
+		camps[home].names, camps[home].runs = append(camps[home].names, g.names...), append(camps[home].runs, g.runs...)
+	}
+	return camps, nil
+}
+
+// against returns the comparison that best shows why two groups are apart.
+func against(ctx context.Context, a, b *group, opts Options) (worst *Report, err error) {
 	for _, x := range a.runs {
 		for _, y := range b.runs {
-			if report, err = compare(ctx, x, y, p.Options); err != nil || report.Verdict != Equal {
-				return report, err
+			r, err := compare(ctx, x, y, opts)
+			if err != nil || r.Verdict != Equal && r.Verdict != Shorter {
+				return r, err
+			}
+			if worst == nil || worst.Verdict == Equal {
+				worst = r
 			}
 		}
 	}
-	return report, nil
+	return worst, nil
 }
 
 func listed(names []string) string {

@@ -230,8 +230,24 @@ func (m *renaming) digest(r *trace.Record, names map[string]bool) (sum uint64) {
 	return sum
 }
 
+// otherKinds tells rock_3 and bullet_3, which are two things, from two addresses or random ids.
+func otherKinds(a, b string) bool {
+	word := func(name string) string {
+		kind, number := field.SplitNumber(name)
+		if number == "" || strings.ContainsAny(kind, "0123456789") || !strings.ContainsAny(kind, "_ :#") && len(strings.Trim(kind, "abcdefABCDEF")) < 2 {
+			return ""
+		}
+		return kind
+	}
+	x, y := word(a), word(b)
+	return x != "" && y != "" && x != y
+}
+
 // alike says whether two objects have fields in common, and agree in all but ids.
 func (m *renaming) alike(a, b *trace.Record, names map[string]bool) bool {
+	if otherKinds(a.Name, b.Name) {
+		return false
+	}
 	some := false
 	m.cells = m.Cells(m.cells[:0], Row{Object, a, b})
 	for _, c := range m.cells {

@@ -31,6 +31,7 @@ type Run struct {
 type Origin struct {
 	Format    string // empty for a run that was recorded as a trace
 	Cut       bool   // the last frame may be incomplete
+	Unended   bool   // so may the last value
 	Frameless bool   // the one frame stands for a log without frames
 }
 
@@ -38,13 +39,14 @@ type Origin struct {
 const (
 	metaFormat    = "imported"
 	metaCut       = "cut"
+	metaUnended   = "unended"
 	metaFrameless = "frameless"
 )
 
 // Meta returns o as entries of a trace's header.
 func (o Origin) Meta() map[string]string {
 	meta := map[string]string{metaFormat: o.Format}
-	for key, set := range map[string]bool{metaCut: o.Cut, metaFrameless: o.Frameless} {
+	for key, set := range map[string]bool{metaCut: o.Cut, metaUnended: o.Unended, metaFrameless: o.Frameless} {
 		if set {
 			meta[key] = "true"
 		}
@@ -60,7 +62,7 @@ func OfTrace(name string, t *trace.Trace) *Run {
 		Number:   func(i int) int64 { return numbers[i] },
 		Scan:     func() func(int) (*trace.Frame, error) { return t.Scan().Frame },
 		ScanWork: func() func(int) (*trace.Work, error) { return t.Work },
-		Origin:   Origin{meta[metaFormat], meta[metaCut] != "", meta[metaFrameless] != ""},
+		Origin:   Origin{meta[metaFormat], meta[metaCut] != "", meta[metaUnended] != "", meta[metaFrameless] != ""},
 	}
 }
 
@@ -68,7 +70,7 @@ func OfTrace(name string, t *trace.Trace) *Run {
 func OfLog(name string, l *importer.Log) *Run {
 	return &Run{
 		Name: name, Len: l.Len(), Number: l.Number, Scan: l.Scan, ScanWork: l.ScanWork, Lanes: l.Lanes, Totals: l.Totals, log: l,
-		Origin: Origin{l.Format, l.Truncated, l.Frameless},
+		Origin: Origin{l.Format, l.Truncated, l.Unended, l.Frameless},
 	}
 }
 

@@ -1,63 +1,79 @@
 package diff
 
-import "github.com/dandyscope/dandyscope/inspector/trace"
+import (
+	"fmt"
 
-// shorter returns the side that ends early, or -1. A log does not if it had
-// nothing more to write: its next sample would lie past the other's end, or it
-// logs only events and the other has no more of them.
+	"github.com/dandyscope/dandyscope/inspector/trace"
+)
+
+// shorter returns the side that ends early, or -1.
 func (c *pass) shorter() (int, error) {
 	for i := range c.sides {
-		s, end := &c.sides[i], min(c.sides[1-i].last(), c.settings.to)
-		if s.last() == end && s.Cut && c.excused[i] {
-			return i, nil
-		}
-		if s.last() >= end {
-			continue
-		}
-		samples, err := s.samplesState()
-		switch {
-		case err != nil || s.Cut:
+		if early, err := c.endsEarly(i); early || c.cutOff[i] || err != nil {
 			return i, err
-		case samples && uint64(end-s.last()) >= s.stride():
-			return i, nil
-		case !samples:
-			if more, err := c.eventsAfter(i, end); more || err != nil {
-				return i, err
-			}
 		}
 	}
 	return -1, nil
 }
 
-// samplesState is false of a log that has a frame only where it has an event.
-func (s *side) samplesState() (bool, error) {
-	for at := range s.Len {
-		if f, err := s.read(at); err != nil || hasState(f) || len(f.Events) == 0 {
-			return true, err
+// endsEarly says whether a log stops although it would have had more to write:
+// a sample of state that is due, or an event that the other has.
+func (p *Pair) endsEarly(i int) (bool, error) {
+	s, end := &p.sides[i], min(p.sides[1-i].last(), p.settings.to)
+	if s.early != nil {
+		return *s.early, nil
+	}
+	early := s.last() < end
+	if early && !s.Cut {
+		last, stride, err := s.samples()
+		if early = stride > 0 && uint64(end-last) >= stride; !early && err == nil {
+			early, err = p.eventsAfter(i, end)
+		}
+		if err != nil {
+			return false, fmt.Errorf("%s: %w", s.Name, err)
 		}
 	}
-	return false, nil
+	s.early = &early
+	return early, nil
 }
 
-// stride is the greatest distance of which all between a run's frames are multiples.
-func (s *side) stride() uint64 {
-	var divisor uint64
-	for at := 1; at < s.Len && divisor != 1; at++ {
-		for gap := uint64(s.Number(at) - s.Number(at-1)); gap != 0; {
-			divisor, gap = gap, divisor%gap
+// samples returns a run's last frame with state, and the greatest distance of
+// which all between such frames are multiples. That is 0 for a log of events alone.
+func (r *Run) samples() (last int64, stride uint64, err error) {
+	read, seen := r.Scan(), false
+	for at := 0; at < r.Len && stride != 1; at++ {
+		if r.Totals.Events > 0 {
+			f, err := read(at)
+			if err != nil {
+				return 0, 0, err
+			}
+			if !hasState(f) && len(f.Events) > 0 {
+				continue
+			}
 		}
+		for gap := uint64(r.Number(at) - last); seen && gap != 0; {
+			stride, gap = gap, stride%gap
+		}
+		last, seen = r.Number(at), true
 	}
-	return max(divisor, 1)
+	if seen && stride <= 1 {
+		return r.last(), 1, nil
+	}
+	return last, stride, nil
 }
 
 // eventsAfter says whether, between the end of one side and a frame, the other has an event that the first would have logged.
-func (c *pass) eventsAfter(short int, end int64) (bool, error) {
-	s, other := &c.sides[short], &c.sides[1-short]
-	wouldLog := func(e *trace.Record) bool {
-		return c.of(e).hasRecord() && (!s.isPaper() || other.isPaper() || isPaperEvent(e.Name) && !isFrameless(e))
+func (p *Pair) eventsAfter(short int, end int64) (bool, error) {
+	s, other := &p.sides[short], &p.sides[1-short]
+	if s.Totals.Events == 0 {
+		return false, nil
 	}
+	wouldLog := func(e *trace.Record) bool {
+		return p.of(e).hasRecord() && (!s.isPaper() || other.isPaper() || isPaperEvent(e.Name) && !isFrameless(e))
+	}
+	read := other.Scan()
 	for at, _ := other.Find(s.last() + 1); at < other.Len && other.Number(at) <= end; at++ {
-		f, err := other.read(at)
+		f, err := read(at)
 		if err != nil {
 			return false, err
 		}

@@ -32,6 +32,7 @@ type pass struct {
 	only     [2]map[string]bool
 	unpaired [2]int  // frames with state that only this side has
 	excused  [2]bool // this side lacked records at an end of its log
+	cutOff   [2]bool // at its last end
 	first    findings
 	firstAt  step
 	begins   int64 // the first frame compared
@@ -138,8 +139,9 @@ func (c *pass) noteGaps() {
 		}
 	}
 	note := func(has int, what string) {
-		if s := &c.sides[1-has]; s.partial && (hasState(s.frame) || s.Cut) {
+		if s := &c.sides[1-has]; (s.partial || s.clipped) && (hasState(s.frame) || s.Cut) {
 			c.excused[1-has] = true
+			c.cutOff[1-has] = c.cutOff[1-has] || s.partial
 		} else if len(c.only[has]) < maxListed {
 			c.only[has][what] = true
 		}
@@ -155,8 +157,13 @@ func (c *pass) noteGaps() {
 		}
 		plan := c.plan(row.A, row.B)
 		for i := range plan.columns {
-			if column := &plan.columns[i]; min(column.at[0], column.at[1]) < 0 && c.cell(row, column).Status == OneSided {
-				note(sideOf(column.at[0] >= 0), column.name)
+			switch column := &plan.columns[i]; {
+			case min(column.at[0], column.at[1]) < 0:
+				if c.cell(row, column).Status == OneSided {
+					note(sideOf(column.at[0] >= 0), column.name)
+				}
+			case (c.sides[0].partial || c.sides[1].partial) && c.cell(row, column).Status == OneSided:
+				note(sideOf(c.sides[1].partial && c.sides[1].Unended), column.name)
 			}
 		}
 	}

@@ -127,7 +127,7 @@ type placement struct {
 
 // schedule says whether each lane ran the same tasks in the same order, up to a frame.
 func (p *Pair) schedule(ctx context.Context, to int64) (string, error) {
-	if p.runs[0].Totals.Tasks == 0 || p.runs[1].Totals.Tasks == 0 {
+	if p.runs[0].Totals.Spans == 0 || p.runs[1].Totals.Spans == 0 {
 		return ScheduleUnknown, nil
 	}
 	works := [2]func(int) (*trace.Work, error){p.sides[0].ScanWork(), p.sides[1].ScanWork()}

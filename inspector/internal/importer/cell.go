@@ -102,7 +102,9 @@ func hasWideDigits(cell []byte) bool {
 // readMarked reads what begins and ends like a number, and has more in it than a point.
 func (c *cellReader) readMarked(cell []byte, s *scalar) error {
 	mark := bytes.IndexByte(cell, ',')
-	switch {
+	switch plain := mark > 0 && isDigits(bytes.TrimPrefix(cell[:mark], []byte("-"))) && isDigits(cell[mark+1:]); {
+	case plain && c.commas && !c.points:
+		*s = respell(cell, ',') // the usual case, which needs no expression
 	case mark > 0 && forms().either.Match(cell):
 		switch {
 		case c.points && !c.commas:
@@ -124,7 +126,7 @@ func (c *cellReader) readMarked(cell []byte, s *scalar) error {
 
 // respell reads a number whose decimal mark is given, dropping all other marks. It keeps the cell as its text.
 func respell(cell []byte, decimal byte) scalar {
-	plain := make([]byte, 0, len(cell))
+	plain := make([]byte, 0, 32)
 	for _, c := range cell {
 		if c == decimal {
 			plain = append(plain, '.')

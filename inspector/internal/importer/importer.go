@@ -163,6 +163,7 @@ func (in *Input) build(checking bool) (*builder, error) {
 	if err != nil {
 		return nil, err
 	}
+	b.log.Unended = t.open && (f.name == CSV || f.name == Pattern || f.name == Hashes || f.name == Paper)
 	if in.source.cut {
 		b.log.Truncated = true
 		b.warnf("the %s data is cut short; read as far as it goes", in.source.wrapper)
@@ -206,17 +207,24 @@ func choose(text []byte, opts *Options) (format, error) {
 	if opts.Pattern != "" {
 		return format{name: Pattern, read: readPattern}, nil
 	}
-	var best format
-	most := 0
-	for _, f := range formats {
-		if score := f.score(h, opts); score > most {
-			best, most = f, score
-		}
+	// Most logs are plain within a few lines, and need no more of them scored.
+	best, most := bestFormat(&head{text, h.lines[:min(len(h.lines), 4*sampleLines)]}, opts)
+	if most < sampleLines && len(h.lines) > 4*sampleLines {
+		best, most = bestFormat(h, opts)
 	}
 	if most == 0 {
 		return best, unknownFormat(h, opts)
 	}
 	return best, nil
+}
+
+func bestFormat(h *head, opts *Options) (best format, most int) {
+	for _, f := range formats {
+		if score := f.score(h, opts); score > most {
+			best, most = f, score
+		}
+	}
+	return best, most
 }
 
 func unknownFormat(h *head, opts *Options) error {

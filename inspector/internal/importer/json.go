@@ -178,9 +178,10 @@ func (f *flattener) quoted() ([]byte, error) {
 			escaped = true
 			i++
 		case '\n':
-			if len(bytes.TrimSpace(f.p[i:])) > 0 {
-				return nil, errors.New("a string is not closed; were two lines written over each other?")
+			if len(bytes.TrimSpace(f.p[i:])) == 0 {
+				return nil, errShort
 			}
+			return nil, errors.New("a string is not closed; were two lines written over each other?")
 		case quote:
 			f.i = i + 1
 			if !escaped {
@@ -241,6 +242,8 @@ type jsonReader struct {
 	*text
 	flattener
 	layouts layouts
+
+	prefixLine, prefixes int // the last line with text before a record, and how often it had
 }
 
 // advance consumes n bytes.

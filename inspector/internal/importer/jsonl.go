@@ -126,6 +126,9 @@ func (b *builder) skipJSONLine(r *jsonReader) {
 	}
 }
 
+// maxPrefixes allows for threads whose line ends came late, and bounds how often one line is searched.
+const maxPrefixes = 64
+
 // jsonAfterPrefix reads a record that follows a timestamp or a logger's tag, or skips a banner.
 func (b *builder) jsonAfterPrefix(r *jsonReader) error {
 	line := r.restOfLine()
@@ -136,6 +139,12 @@ func (b *builder) jsonAfterPrefix(r *jsonReader) error {
 		}
 		b.skipJSONLine(r)
 		return nil
+	}
+	if r.prefixLine != r.line {
+		r.prefixLine, r.prefixes = r.line, 0
+	}
+	if r.prefixes++; r.prefixes > maxPrefixes {
+		return atLine(r.line+1, errors.New("records and other text are mixed without line ends; write a record to a line"))
 	}
 	r.pos += start
 	return b.jsonRecord(r, false)

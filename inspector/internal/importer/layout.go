@@ -1,6 +1,9 @@
 package importer
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // A program prints its records from a few format strings, so the text between
 // the values repeats from line to line. Layouts remembers that text in a tree.
@@ -52,7 +55,10 @@ func (ls *layouts) match(p []byte) (*layout, int) {
 			ls.values = values
 			return at.layout, i
 		}
-		values = append(values, scalar{})
+		if len(values) == cap(values) {
+			values = slices.Grow(values, 1)
+		}
+		values = values[:len(values)+1]
 		n := scanScalar(p[i:], &values[len(values)-1])
 		if n == 0 {
 			return nil, 0
@@ -72,7 +78,7 @@ func scanScalar(p []byte, s *scalar) int {
 		for i := 1; i < len(p); i++ {
 			switch p[i] {
 			case '"':
-				s.kind, s.text = isText, p[1:i]
+				s.kind, s.negative, s.text = isText, false, p[1:i]
 				return i + 1
 			case '\\', '\n':
 				return 0

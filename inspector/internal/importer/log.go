@@ -16,6 +16,7 @@ type Log struct {
 	Warnings    []string
 	Skipped     int    // lines that held no record
 	Truncated   bool   // the file ends inside a record
+	Unended     bool   // the last line has no line end, and its last value may have lost digits
 	Frameless   bool   // it has no frame numbers, and counts as the one frame 0
 	FrameMarker string // the span that delimits frames in a Chrome trace
 	Lanes       []string
@@ -63,21 +64,23 @@ func (l *Log) shape(fields []trace.Field) *trace.Shape {
 
 // A decoder builds one frame at a time, reusing its memory.
 type decoder struct {
-	log    *Log
-	frame  trace.Frame
-	where  map[uint32]int // of each name in frame.Objects
-	shapes []map[string]*trace.Shape
-	kinds  []byte
-	values []trace.Value
-	fields []trace.Field
-	again  trace.Record
+	log     *Log
+	frame   trace.Frame
+	where   map[uint32]int // of each name in frame.Objects
+	shapes  []map[string]*trace.Shape
+	kinds   []byte
+	values  []trace.Value
+	fields  []trace.Field
+	again   trace.Record
+	merges  []*merge // the first len(merging) are in use
+	merging map[uint32]*merge
 
 	// retold is called for each value that replaces a different one.
 	retold func(object, field string, before, after trace.Value)
 }
 
 func (l *Log) decoder() *decoder {
-	return &decoder{log: l, where: map[uint32]int{}, shapes: make([]map[string]*trace.Shape, len(l.forms))}
+	return &decoder{log: l, where: map[uint32]int{}, merging: map[uint32]*merge{}, shapes: make([]map[string]*trace.Shape, len(l.forms))}
 }
 
 // Scan returns a function that gives the state at a position. What it returns holds until its next call.
@@ -89,6 +92,7 @@ func (d *decoder) decode(i int) (*trace.Frame, error) {
 	l, frame := d.log, &d.frame
 	frame.Reset(l.store.number(i))
 	clear(d.where)
+	clear(d.merging)
 	for _, p := range l.store.records(i) {
 		var told *trace.Record
 		f, name := l.forms[p.uint()], uint32(p.uint())
@@ -112,9 +116,17 @@ func (d *decoder) decode(i int) (*trace.Frame, error) {
 			continue
 		}
 		d.fill(&d.again, f, p)
-		if d.merge(told, &d.again); len(told.Bits) > MaxFields {
+		d.mergeOf(name, told).add(&d.again, d.retold)
+	}
+	for name, m := range d.merging {
+		if len(m.fields) > MaxFields {
 			return nil, overLimit("frame %d has a record of more than %d fields", frame.Number, MaxFields)
 		}
+		r := &frame.Own
+		if name != 0 {
+			r = &frame.Objects[d.where[name]]
+		}
+		set(r, l.shape(m.fields), m.values)
 	}
 	return frame, nil
 }
@@ -145,42 +157,54 @@ func (d *decoder) fill(r *trace.Record, f *form, p packed) {
 		}
 		d.shapes[f.id][string(d.kinds)] = shape
 	}
-	d.set(r, shape)
+	set(r, shape, d.values)
 }
 
-func (d *decoder) set(r *trace.Record, shape *trace.Shape) {
+func set(r *trace.Record, shape *trace.Shape, values []trace.Value) {
 	r.Reset(shape)
-	for i, v := range d.values {
+	for i, v := range values {
 		r.Set(i, v)
 	}
 }
 
-// merge adds what a later record says of the same thing. A value counts as last told.
-func (d *decoder) merge(r, later *trace.Record) {
-	d.fields, d.values = append(d.fields[:0], r.Fields()...), d.values[:0]
-	for i := range d.fields {
-		d.values = append(d.values, r.Value(i))
+// A merge gathers the records of one subject in one frame.
+type merge struct {
+	subject   string
+	fields    []trace.Field
+	values    []trace.Value
+	positions map[string]int
+}
+
+func (d *decoder) mergeOf(name uint32, first *trace.Record) *merge {
+	m := d.merging[name]
+	if m != nil {
+		return m
 	}
-	earlier := len(d.fields)
-	for i, f := range later.Fields() {
-		at, v := i, later.Value(i)
-		if at >= earlier || d.fields[at].Name != f.Name {
-			at = slices.IndexFunc(d.fields[:earlier], func(g trace.Field) bool { return g.Name == f.Name })
-		}
-		if at < 0 {
-			d.fields, d.values = append(d.fields, f), append(d.values, v)
+	if len(d.merging) == len(d.merges) {
+		d.merges = append(d.merges, &merge{positions: map[string]int{}})
+	}
+	m = d.merges[len(d.merging)]
+	m.subject, m.fields, m.values = first.Name, m.fields[:0], m.values[:0]
+	clear(m.positions)
+	m.add(first, nil)
+	d.merging[name] = m
+	return m
+}
+
+// add takes a later record. A value counts as last told.
+func (m *merge) add(r *trace.Record, retold func(object, field string, before, after trace.Value)) {
+	for i, f := range r.Fields() {
+		v := r.Value(i)
+		at, told := m.positions[f.Name]
+		if !told {
+			m.positions[f.Name], m.fields, m.values = len(m.fields), append(m.fields, f), append(m.values, v)
 			continue
 		}
-		if d.retold != nil && !f.Note && d.values[at].String() != v.String() {
-			d.retold(r.Name, f.Name, d.values[at], v)
+		if before := m.values[at]; retold != nil && !f.Note && before != v && before.String() != v.String() {
+			retold(m.subject, f.Name, before, v)
 		}
-		d.fields[at], d.values[at] = f, v
+		m.fields[at], m.values[at] = f, v
 	}
-	shape := r.Shape
-	if !slices.Equal(d.fields, shape.Fields) {
-		shape = d.log.shape(d.fields)
-	}
-	d.set(r, shape)
 }
 
 func (s *scalar) value() trace.Value {

@@ -70,12 +70,13 @@ type paperReader struct {
 	want    int
 	frame   int64
 	framed  bool
-	waiting []*paperRow // [ID] rows before the first frame
-	shapes  map[string][]string
+	waiting []*paperRow         // [ID] rows before the first frame
+	shapes  map[string][]string // of each event, the fields that it last had
+	told    map[string]bool     // the current row's fields
 }
 
 func readPaper(b *builder) error {
-	r := paperReader{builder: b, shapes: map[string][]string{}}
+	r := paperReader{builder: b, shapes: map[string][]string{}, told: map[string]bool{}}
 	for {
 		line, ok := b.in.next()
 		if !ok {
@@ -199,10 +200,17 @@ func continuesRow(p []byte) bool {
 // paperWord reads a word, or a string quoted as in Go.
 func paperWord(p []byte) (word, rest []byte) {
 	if len(p) > 0 && p[0] == '"' {
-		if quoted, err := strconv.QuotedPrefix(string(p)); err == nil {
-			text, _ := strconv.Unquote(quoted)
-			return []byte(text), p[len(quoted):]
+		end := 1
+		for ; end < len(p) && p[end] != '"'; end++ {
+			if p[end] == '\\' {
+				end++
+			}
 		}
+		end = min(end+1, len(p))
+		if text, err := strconv.Unquote(string(p[:end])); err == nil {
+			return []byte(text), p[end:]
+		}
+		return p[:end], p[end:]
 	}
 	n := bytes.IndexAny(p, " \t,=[")
 	if n < 0 {
@@ -285,13 +293,17 @@ func (r *paperReader) pair(name []byte, quotedName bool, p []byte) ([]byte, erro
 	if !quotedName {
 		name = bytes.ToLower(name)
 	}
-	if slices.Contains(r.row.names, string(name)) {
+	if len(r.row.names) == 0 {
+		clear(r.told)
+	}
+	if r.told[string(name)] {
 		return nil, fmt.Errorf("the row that begins at line %d has %q twice; did two threads print at once?", r.row.line, excerpt(name))
 	}
 	if len(r.row.names) == MaxFields {
 		return nil, overLimit("a record has more than %d fields", MaxFields)
 	}
 	r.row.names, r.row.values = append(r.row.names, string(name)), append(r.row.values, value)
+	r.told[r.row.names[len(r.row.names)-1]] = true
 	return rest, nil
 }
 
@@ -322,7 +334,7 @@ func (r *paperReader) release() error {
 	for _, row := range r.waiting {
 		kind, name, object := eventRecord, r.name(row.name), r.name(row.object)
 		if row.isState {
-			if kind, name = objectRecord, object; len(row.object) == 0 {
+			if kind, name = objectRecord, object; object == 0 {
 				kind = ownRecord
 			}
 		}

@@ -115,6 +115,10 @@ func (b *builder) row(p *plan, values []scalar) error {
 	} else if len(name) > 0 {
 		kind = objectRecord
 	}
+	nameID := b.name(name)
+	if kind == objectRecord && nameID == 0 {
+		kind = ownRecord // its name is blank
+	}
 	f := p.forms[kind]
 	if f == nil {
 		names := make([]string, len(p.fields))
@@ -131,7 +135,7 @@ func (b *builder) row(p *plan, values []scalar) error {
 	if len(object) > 0 {
 		objectID = b.name(object)
 	}
-	b.begin(f, b.name(name), objectID)
+	b.begin(f, nameID, objectID)
 	for i, column := range p.fields {
 		b.value(&values[column], f.isHash[i])
 	}

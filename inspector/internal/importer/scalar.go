@@ -62,18 +62,29 @@ func scanNumber(p []byte, s *scalar) int {
 	if count == 0 {
 		return 0
 	}
-	exponent := exponentLength(p[i:])
-	i += exponent
-	*s = scalar{kind: kind, negative: negative, places: uint8(places), digits: digits, text: p[:i]}
-	const safeDigits = 18 // fit a signed 64-bit integer, whatever they are
-	switch {
-	case exponent > 0 || kind == isDecimal && count > safeDigits+1:
-		f, _ := strconv.ParseFloat(string(p[:i]), 64) // out of range gives the infinity
-		s.setFloat(f)
-	case kind == isInteger && count > safeDigits:
-		s.setInteger(bytes.TrimLeft(p[:i], "+-"), 10)
+	s.kind, s.negative, s.places, s.digits, s.text = kind, negative, uint8(places), digits, p[:i]
+	if count > safeDigits || i < len(p) && p[i]|0x20 == 'e' {
+		return s.scanRare(p, i, count)
 	}
 	return i
+}
+
+// safeDigits fit a signed 64-bit integer, whatever they are. One more fits without the sign.
+const safeDigits = 18
+
+// scanRare finishes a number that has an exponent, or more digits than may have fitted.
+func (s *scalar) scanRare(p []byte, length, digits int) int {
+	exponent := exponentLength(p[length:])
+	switch s.text = p[:length+exponent]; {
+	case exponent > 0 || s.kind == isDecimal && digits > safeDigits+1:
+		f, err := strconv.ParseFloat(string(s.text), 64) // out of range gives the infinity
+		if s.setFloat(f); err != nil && isHex(s.text) {
+			s.kind = isText // 12e45678 is a checksum, and must not equal 13e45678
+		}
+	case s.kind == isInteger && digits > safeDigits:
+		s.setInteger(bytes.TrimLeft(s.text, "+-"), 10)
+	}
+	return len(s.text)
 }
 
 func exponentLength(p []byte) int {
@@ -245,7 +256,10 @@ const maxTime = 1 << 62
 // nanoseconds converts microseconds, exactly where the digits allow: a float64
 // cannot hold the nanoseconds of a time since 1970.
 func (s *scalar) nanoseconds() (int64, bool) {
-	n := s.numeric()
+	n := s
+	if s.kind == isText {
+		n = new(s.numeric())
+	}
 	if (n.kind == isInteger || n.kind == isDecimal) && n.places <= 3 {
 		if scale := [...]uint64{1000, 100, 10, 1}[n.places]; n.digits < maxTime/scale {
 			if n.negative {

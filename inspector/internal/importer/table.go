@@ -28,11 +28,14 @@ func findHeader(text []byte, opts *Options) *header {
 			lines = append(lines, line)
 		}
 	}
-	keys := opts.frameKeys()
+	keys, tried := opts.frameKeys(), 0
 	for i, line := range lines {
 		lower := bytes.ToLower(line)
 		if !slices.ContainsFunc(keys, func(key string) bool { return bytes.Contains(lower, []byte(strings.ToLower(key))) }) {
 			continue
+		}
+		if tried++; tried > sampleLines {
+			break // so many lines mention a frame that they are the records
 		}
 		below := lines[i+1 : min(i+1+rowsBelowHeader, len(lines))]
 		for _, comma := range []byte("\t;,| ") {
@@ -91,7 +94,7 @@ func (h *header) heads(below [][]byte) bool {
 		if h.frame == 0 {
 			cell = withoutStamp(cell)
 		}
-		return len(cell) > 0 && bytes.TrimLeft(cell, "-+0123456789.,eE \u00a0\u202f") == nil
+		return len(cell) > 0 && len(bytes.TrimLeft(bytes.Map(narrow, cell), "-+0123456789.,eE \u00a0\u202f")) == 0
 	})
 }
 
