@@ -107,6 +107,8 @@ func TestKillsLoseNothingAcknowledgedAndLeaveNothingHalfStored(t *testing.T) {
 	kills := 8
 	if long {
 		kills = 100
+	} else if testing.Short() {
+		t.Skip("starts many processes")
 	}
 	h, err := startProcess(t, server.Config{Limits: server.Limits{Rate: 10_000}}, nil)
 	must(t, err)

@@ -92,6 +92,9 @@ func TestTheViewAndTheNotesOutliveTheServer(t *testing.T) {
 }
 
 func TestSomeoneWhoStopsReadingHoldsNobodyUp(t *testing.T) {
+	if testing.Short() {
+		t.Skip("moves megabytes of JSON")
+	}
 	h := start(t, server.Config{})
 	room := h.newRoom("")
 	slow := h.dial(room, object{})
@@ -116,6 +119,9 @@ func TestSomeoneWhoStopsReadingHoldsNobodyUp(t *testing.T) {
 }
 
 func TestARoomHoldsOnlySoManyNotesAndPeople(t *testing.T) {
+	if testing.Short() {
+		t.Skip("moves megabytes of JSON")
+	}
 	h := start(t, server.Config{})
 	room := h.newRoom("")
 	s := h.dial(room, object{})

@@ -73,7 +73,7 @@ func TestAServerThatOthersCanReachMakesATokenAndKeepsIt(t *testing.T) {
 func TestAnotherSiteCannotUseTheServer(t *testing.T) {
 	h := start(t, server.Config{})
 	route := "api/traces/" + h.create("api/traces", hashLog(1, 5))
-	for _, origin := range []string{"http://other.test", "null", "http://127.0.0.1:1", "http://" + h.addr() + ".other.test", "file://" + h.addr()} {
+	for _, origin := range []string{"http://other.test", "null", "http://127.0.0.1:1", "http://" + h.addr() + "0", "http://" + h.addr() + "@other.test", "file://" + h.addr()} {
 		h.post("api/traces", hashLog(2, 5), "Origin", origin).refused(t, http.StatusForbidden, "refused")
 		h.do("DELETE", route, nil, "Origin", origin).refused(t, http.StatusForbidden, "refused")
 		h.refusedSocket("ws/library", http.Header{"Origin": {origin}}).refused(t, http.StatusForbidden, "refused")
@@ -172,6 +172,9 @@ func TestACompressionBombIsRefused(t *testing.T) {
 	bomb := gzipped(t, io.LimitReader(repeating("1 abcdef12\n"), 11*100_000))
 	h.post("api/traces", bomb).refused(t, http.StatusRequestEntityTooLarge, "unpacked")
 
+	if testing.Short() {
+		return
+	}
 	// With the default limit, what gives a bomb away is its ratio: here 64 GiB in a few kilobytes.
 	layer := gzipped(t, io.LimitReader(repeating(strings.Repeat(" ", 1023)+"\n"), 16<<20))
 	bomb = gzipped(t, io.MultiReader(bytes.NewReader(gzipped(t, bytes.NewReader(hashLog(1, 9)))), bytes.NewReader(bytes.Repeat(layer, 4096))))

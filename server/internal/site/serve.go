@@ -4,10 +4,12 @@ package site
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io/fs"
 	"net/http"
 	"path"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,6 +21,9 @@ import (
 
 // minPacked is the size under which a file fits one packet as it is.
 const minPacked = 512
+
+// firstProgram is most of the inspector's first load, and so is packed hardest.
+const firstProgram = "inspect.wasm"
 
 // policy returns the content security policy of a file. Only the game may load
 // a script from a blob, which is how Ebitengine starts its audio worklet.
@@ -53,6 +58,9 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if path.Ext(name) == ".html" {
 		s.programs.start() // any compiling overlaps the reading of the page
 	}
+	if name == "index.html" || name == "inspect.html" {
+		go s.packAhead(encodingFor(r))
+	}
 	h := w.Header()
 	h.Set("Content-Type", a.mediaType)
 	h.Set("Content-Security-Policy", policy(name)+"; frame-ancestors 'self'")
@@ -66,13 +74,10 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// A page showing progress counts unpacked bytes.
 	h.Set("X-Uncompressed-Length", strconv.Itoa(len(c.plain)))
 	body, tag := c.plain, c.tag
-	for _, encoding := range []string{"zstd", "gzip"} {
-		if pack := c.packed[encoding]; pack != nil && accepts(r, encoding) && r.Header.Get("Range") == "" {
-			body, tag = pack(), tag+"-"+encoding
-			h.Set("Content-Encoding", encoding)
-			h.Set("Content-Length", strconv.Itoa(len(body)))
-			break
-		}
+	if encoding := encodingFor(r); c.packed[encoding] != nil {
+		body, tag = c.packed[encoding](), tag+"-"+encoding
+		h.Set("Content-Encoding", encoding)
+		h.Set("Content-Length", strconv.Itoa(len(body)))
 	}
 	h.Set("ETag", strconv.Quote(tag))
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body))
@@ -90,6 +95,30 @@ func refuse(w http.ResponseWriter, err error) {
 	}
 }
 
+// packAhead prepares the inspector's programs, so that the first file dropped
+// does not wait for the packer. A failure is met again by the real request.
+func (s *Site) packAhead(encoding string) {
+	for _, program := range []string{firstProgram, "replay.wasm"} {
+		a, err := s.find(context.Background(), "built/"+program)
+		if err != nil {
+			return
+		}
+		if c, err := a.load(); err == nil && c.packed[encoding] != nil {
+			c.packed[encoding]()
+		}
+	}
+}
+
+// encodingFor returns the best encoding that a request takes, or "".
+func encodingFor(r *http.Request) string {
+	for _, encoding := range []string{"zstd", "gzip"} {
+		if accepts(r, encoding) && r.Header.Get("Range") == "" {
+			return encoding
+		}
+	}
+	return ""
+}
+
 func accepts(r *http.Request, encoding string) bool {
 	for offer := range strings.SplitSeq(r.Header.Get("Accept-Encoding"), ",") {
 		name, weight, weighted := strings.Cut(strings.ReplaceAll(offer, " ", ""), ";q=")
@@ -103,7 +132,7 @@ func accepts(r *http.Request, encoding string) bool {
 
 // encodings packs data at most once each way. Neither encoder can fail here:
 // the options are constants and the output is memory.
-func encodings(data []byte, mediaType string) map[string]func() []byte {
+func encodings(data []byte, name, mediaType string) map[string]func() []byte {
 	if len(data) < minPacked || mediaType == "image/png" || mediaType == "application/octet-stream" {
 		return nil
 	}
@@ -116,8 +145,16 @@ func encodings(data []byte, mediaType string) map[string]func() []byte {
 			return out.Bytes()
 		}),
 		"zstd": sync.OnceValue(func() []byte {
+			level := zstd.SpeedBetterCompression
+			if name == firstProgram {
+				level = zstd.SpeedBestCompression
+			}
+			if len(data) > 1<<20 {
+				// The packer's tables are larger than all else that the server holds.
+				defer debug.FreeOSMemory()
+			}
 			// Browsers refuse a window over 8 MB (RFC 9659).
-			w, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedBetterCompression),
+			w, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(level),
 				zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(8<<20), zstd.WithSingleSegment(false))
 			return w.EncodeAll(data, nil)
 		}),

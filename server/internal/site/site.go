@@ -128,6 +128,9 @@ func prepare(files fs.FS, name, mediaType string) (*content, error) {
 			return nil, fmt.Errorf("cannot minify %s: %w", name, err)
 		}
 	}
+	if mediaType == "application/wasm" {
+		data = joinSegments(data)
+	}
 	sum := sha256.Sum256(data)
-	return &content{plain: data, tag: hex.EncodeToString(sum[:12]), packed: encodings(data, mediaType)}, nil
+	return &content{plain: data, tag: hex.EncodeToString(sum[:12]), packed: encodings(data, name, mediaType)}, nil
 }
