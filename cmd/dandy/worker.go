@@ -1,0 +1,96 @@
+//go:build !js
+
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"time"
+
+	"github.com/dandyscope/dandyscope/game"
+	"github.com/dandyscope/dandyscope/inspector"
+	"github.com/dandyscope/dandyscope/server/fleet"
+)
+
+var _ = register[workerCommand]("worker", "Lend this machine's cores to a soak.")
+
+// maxJobs is the most runs that a soak has under way, on all machines together.
+const maxJobs = 1024
+
+type jobsFlag struct {
+	Jobs *int `short:"j" placeholder:"N" help:"Runs at once on this machine (default: one for each core)."`
+}
+
+func (f jobsFlag) jobs(mayIdle bool) (int, error) {
+	switch {
+	case f.Jobs == nil:
+		return min(runtime.GOMAXPROCS(0), maxJobs), nil
+	case *f.Jobs < 0 || *f.Jobs == 0 && !mayIdle || *f.Jobs > maxJobs:
+		return 0, fmt.Errorf("--jobs %d is out of range: give 1 to %d, or 0 to a soak with a fleet", *f.Jobs, maxJobs)
+	}
+	return *f.Jobs, nil
+}
+
+type fleetFlags struct {
+	Fleet string `group:"Fleet" placeholder:"NAME" help:"Tells apart the soaks that share a NATS server."`
+	Creds string `group:"Fleet" placeholder:"FILE" help:"A NATS credentials file, in place of a token."`
+}
+
+func (f fleetFlags) fleetOptions(url, token string) fleet.Options {
+	return fleet.Options{URL: url, Token: token, Credentials: f.Creds, Fleet: f.Fleet, Version: version()}
+}
+
+type workerCommand struct {
+	NATS  string `name:"nats" group:"Fleet" placeholder:"URL" help:"The address that the soak listens on, or of the NATS server that it uses."`
+	Token string `group:"Fleet" placeholder:"T" env:"DANDY_FLEET_TOKEN,DANDY_TOKEN" help:"The fleet's token."`
+	fleetFlags
+	jobsFlag
+	Name string        `placeholder:"NAME" help:"What the soak calls this worker (default: host and process)."`
+	Wait time.Duration `default:"10s" placeholder:"10s" help:"How long to keep trying a server that is not up yet."`
+	Once bool          `help:"Exit when the soak ends, and do not wait for the next."`
+	Pipe bool          `hidden:"" help:"Do the jobs of the process that started this one."`
+}
+
+func (*workerCommand) Help() string {
+	return `The worker must be of the soak's version. It stores nothing, and may be stopped
+or killed at any time: its runs are handed to others.
+
+Example:
+  dandy worker --nats nats://build-1:4222 --token "$TOKEN"`
+}
+
+func (c *workerCommand) Run(con *console) error {
+	if c.Pipe {
+		return inspector.ServeSoak(con.ctx, con.stdin, con.stdout, game.SoakProgram)
+	}
+	if c.NATS == "" {
+		return errors.New(`give --nats URL, as "dandy soak --listen :4222" prints it`)
+	}
+	slots, err := c.jobs(false)
+	if err != nil {
+		return err
+	}
+	pool, err := newPool()
+	if err != nil {
+		return err
+	}
+	defer pool.Close()
+	w := fleet.Worker{
+		Options: c.fleetOptions(c.NATS, c.Token), Name: cmp.Or(c.Name, workerName()),
+		Slots: slots, Wait: c.Wait, Once: c.Once, Do: pool.Do,
+	}
+	w.Log = newStatusLine(con).note
+	return w.Run(con.ctx)
+}
+
+// newPool plays runs in copies of this program.
+func newPool() (*inspector.SoakPool, error) {
+	self, err := os.Executable()
+	if runtime.GOOS == "linux" && err == nil {
+		self = fmt.Sprintf("/proc/%d/exe", os.Getpid()) // still this build, if the file is rebuilt during the night
+	}
+	return inspector.NewSoakPool(self, "worker", "--pipe"), err
+}

@@ -1,0 +1,175 @@
+//go:build !js
+
+package soak
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"regexp"
+	"sync"
+)
+
+// A Pool does jobs in processes of their own, so that a run which crashes or
+// hangs costs only itself. It starts as many as are asked of it at once.
+type Pool struct {
+	command []string
+
+	mutex sync.Mutex
+	idle  []*process
+}
+
+// NewPool returns a pool whose processes run a command that calls [Serve].
+func NewPool(command ...string) *Pool { return &Pool{command: command} }
+
+// Close ends the pool's processes. No job may be under way.
+func (p *Pool) Close() {
+	for _, idle := range p.idle {
+		idle.end()
+	}
+	p.idle = nil
+}
+
+// Do answers a job. Where its process dies, the job gets a second: one death may
+// be the machine's doing, but two are the program's, and are the job's result.
+func (p *Pool) Do(ctx context.Context, text []byte) ([]byte, error) {
+	answer, first, err := p.attempt(ctx, text)
+	if first == nil {
+		return answer, err
+	}
+	var j job
+	if err := json.Unmarshal(text, &j); err != nil || len(j.Path) == 0 {
+		return json.Marshal(result{Error: "the job is damaged"})
+	}
+	j.Careful = true
+	text, _ = json.Marshal(j) // it has just been read
+	answer, second, err := p.attempt(ctx, text)
+	var r result
+	switch {
+	case err != nil:
+		return nil, err
+	case second == nil:
+		if err := json.Unmarshal(answer, &r); err != nil {
+			return nil, err
+		}
+		r.Warning = fmt.Sprintf("run %d was played again after a %s that did not repeat: %s", j.Path.last().Run, first.Kind, first.Summary)
+	case second.Frame < 0:
+		r.Error = "a process ended before it had played a frame: " + second.Summary
+	default:
+		r.Failure, r.Frames = second, max(0, second.Frame+1-j.Path.prefix().frames())
+	}
+	return json.Marshal(r)
+}
+
+// attempt returns a job's answer, or else how its process died.
+func (p *Pool) attempt(ctx context.Context, text []byte) (answer []byte, death *Failure, err error) {
+	worker, err := p.take()
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		if worker != nil {
+			p.put(worker)
+		}
+		return nil, nil, err
+	}
+	keep := context.AfterFunc(ctx, worker.kill)
+	answer, death = worker.ask(text)
+	if !keep() {
+		worker.end()
+		return nil, nil, ctx.Err()
+	}
+	if death == nil {
+		p.put(worker)
+	}
+	return answer, death, nil
+}
+
+func (p *Pool) put(idle *process) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.idle = append(p.idle, idle)
+}
+
+func (p *Pool) take() (*process, error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if n := len(p.idle) - 1; n >= 0 {
+		idle := p.idle[n]
+		p.idle = p.idle[:n]
+		return idle, nil
+	}
+	return startProcess(p.command)
+}
+
+type process struct {
+	cmd    *exec.Cmd
+	in     io.Writer
+	out    *json.Decoder
+	stderr lastWords
+}
+
+func startProcess(command []string) (*process, error) {
+	p := &process{cmd: exec.Command(command[0], command[1:]...)}
+	// One core each, its garbage collector included. The watch then ticks only while the player can run.
+	p.cmd.Env, p.cmd.Stderr = append(os.Environ(), "GOMAXPROCS=1"), &p.stderr
+	in, errIn := p.cmd.StdinPipe()
+	out, errOut := p.cmd.StdoutPipe()
+	if err := cmp.Or(errIn, errOut, p.cmd.Start()); err != nil {
+		return nil, fmt.Errorf("cannot start a process to play in: %w", err)
+	}
+	p.in, p.out = in, json.NewDecoder(out)
+	return p, nil
+}
+
+func (p *process) kill() { _ = p.cmd.Process.Kill() } // it may have ended already
+
+func (p *process) end() {
+	p.kill()
+	_ = p.cmd.Wait() // how it ended is in ProcessState
+}
+
+var fatalLine = regexp.MustCompile(`(?m)^(fatal error|panic): .*`)
+
+func (p *process) ask(text []byte) ([]byte, *Failure) {
+	_, err := fmt.Fprintf(p.in, "%s\n", text)
+	death := &Failure{Kind: crash, Frame: -1}
+	for err == nil && death.Kind == crash {
+		var m message
+		switch err = p.out.Decode(&m); {
+		case m.Result != nil:
+			return m.Result, nil
+		case m.Frame != nil:
+			death.Frame = *m.Frame
+		case m.Hung != "":
+			death.Kind, death.Summary, death.Stack = hang, "a frame did not end", m.Hung
+		}
+	}
+	if p.end(); death.Kind == crash {
+		said := string(p.stderr)
+		death.Summary = "the process ended with " + p.cmd.ProcessState.String()
+		if at := fatalLine.FindStringIndex(said); at != nil {
+			death.Summary, said = clip(said[at[0]:at[1]], maxSummary), said[at[0]:]
+		}
+		death.Stack = clip(said, maxStack)
+	}
+	return nil, death
+}
+
+const (
+	// maxSummary is a few sentences.
+	maxSummary = 1000
+	// maxLastWords holds the stacks that Go prints as a process dies.
+	maxLastWords = 256 << 10
+)
+
+// lastWords is the end of what a process wrote.
+type lastWords []byte
+
+func (w *lastWords) Write(text []byte) (int, error) {
+	if *w = append(*w, text...); len(*w) > 2*maxLastWords {
+		*w = append((*w)[:0], (*w)[len(*w)-maxLastWords:]...)
+	}
+	return len(text), nil
+}
