@@ -4,6 +4,8 @@ import { Closed } from "./desk.js";
 import { complain } from "./notices.js";
 import { state } from "./state.js";
 
+/** @import {Desk} from "./desk.js" */
+
 let underWay = 0;
 /** @type {(() => void)[]} */
 let waiters = [];
@@ -17,10 +19,23 @@ export function settled() {
  * @param {string} question
  * @param {() => Record<string, any> | null} params Null where there is nothing to ask. Its `files` travel as bytes.
  * @param {(answer: any, data: ArrayBuffer[], params: any) => void} show
+ * @param {(params: any) => object | null} [guess] What will probably be asked next, to be fetched while the user looks.
  * @returns {() => void} To be called when the answer may have changed.
  */
-export function asker(question, params, show) {
+export function asker(question, params, show, guess) {
   let [busy, stale] = [false, false];
+  /** @type {{desk: Desk, params: string, reply: ReturnType<Desk["ask"]>} | null} */
+  let ahead = null;
+
+  /** @param {Desk} desk @param {object} asked */
+  async function askAhead(desk, asked) {
+    await settled();
+    const next = !busy && !ahead && desk === state.desk && guess?.(asked);
+    if (!next) return;
+    ahead = { desk, params: JSON.stringify(next), reply: desk.ask(question, next) };
+    ahead.reply.catch(() => {}); // it is told if the guess turns out right
+  }
+
   async function refresh() {
     stale = true;
     if (busy) return;
@@ -35,7 +50,10 @@ export function asker(question, params, show) {
         const asked = desk && params();
         if (!asked) break;
         const { files, ...rest } = asked;
-        const reply = await desk.ask(question, rest, files).catch(failed);
+        const guessed = ahead?.desk === desk && ahead.params === JSON.stringify(rest) ? ahead.reply : null;
+        ahead = null;
+        const reply = await (guessed ?? desk.ask(question, rest, files)).catch(failed);
+        if (guess) void askAhead(desk, rest);
         if (reply && desk === state.desk) show(reply[0], /** @type {ArrayBuffer[]} */ (reply.slice(1)), asked);
       }
     } finally {

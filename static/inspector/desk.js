@@ -1,6 +1,8 @@
 // The page's side of a worker. Each opened pair has a worker of its own, so that cancelling is
 // ending one, a failed load leaves the last untouched, and closing gives all its memory back.
 
+import { actedAt } from "./state.js";
+
 /**
  * The program for other engines' logs, and the larger one that also has the game.
  * @typedef {"inspect" | "replay"} Program
@@ -8,6 +10,9 @@
 
 /** @type {Map<Program, Promise<WebAssembly.Module>>} */
 const compiled = new Map();
+
+/** A question this soon after the user acted is one that they are waiting for. */
+const GESTURE_MS = 50;
 
 const decoder = new TextDecoder();
 
@@ -94,8 +99,8 @@ export class Desk {
    */
   ask(question, params = {}, files = []) {
     if (this.#ended) return Promise.reject(this.#ended);
-    const id = ++this.#asked;
-    this.#worker.postMessage({ id, question, params: JSON.stringify(params), files });
+    const [id, gesture] = [++this.#asked, performance.now() - actedAt < GESTURE_MS];
+    this.#worker.postMessage({ id, question, params: JSON.stringify(params), files, gesture });
     return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
   }
 

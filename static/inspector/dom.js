@@ -86,7 +86,10 @@ export function clamp(value, low, high) {
   return Math.max(low, Math.min(high, value));
 }
 
+/** A number with commas between the thousands. */
+export const grouped = new Intl.NumberFormat("en", { maximumFractionDigits: 12 }).format;
+
 /** @param {number} n @param {string} noun */
 export function counted(n, noun) {
-  return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+  return `${grouped(n)} ${noun}${n === 1 ? "" : "s"}`;
 }

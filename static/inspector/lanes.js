@@ -1,5 +1,6 @@
 // Draws the timelines from the boxes that the worker has laid out.
 
+import { grouped } from "./dom.js";
 import { comparing, frameNumber, state } from "./state.js";
 import { drawLetter, duration, fitted, font, ink, roundStep, textWidth } from "./surface.js";
 
@@ -25,9 +26,9 @@ const BAND = { body: 0, in: 1, out: 2, wait: 3, mark: 4, aside: 5 };
 export const FLAG = { merged: 1, lit: 2, selected: 4, twin: 8, critical: 16, marked: 32, post: 64, unfinished: 128 };
 const OUTLINED = FLAG.selected | FLAG.twin | FLAG.critical | FLAG.marked;
 
-/** A thread's name matters more than its process's. @param {CanvasRenderingContext2D} pen @param {string} name @param {number} room */
-function laneLabel(pen, name, room) {
-  return fitted(pen, textWidth(pen, name) > room ? name.replace(/^.*?: /, "…") : name, room);
+/** A thread's name matters more than its process's. @param {string} name @param {number} room */
+function laneLabel(name, room) {
+  return fitted(textWidth(name) > room ? name.replace(/^.*?: /, "…") : name, room);
 }
 
 export const RULER = 20;
@@ -125,9 +126,9 @@ function drawGround(pen, lanes, layout, { width, height, scroll }) {
       if (tops[i] + layout.lane < scroll || tops[i] > scroll + height) return;
       const [middle, busy] = [tops[i] + layout.lane / 2 + 0.5, `${Math.round(lane.busy * 100)}%`];
       pen.fillStyle = ink.text;
-      pen.fillText(laneLabel(pen, lane.name, layout.gutter - 46), 8, middle);
+      pen.fillText(laneLabel(lane.name, layout.gutter - 46), 8, middle);
       pen.fillStyle = ink.muted;
-      pen.fillText(busy, layout.gutter - 7 - textWidth(pen, busy), middle);
+      pen.fillText(busy, layout.gutter - 7 - textWidth(busy), middle);
       pen.fillStyle = ink.line;
       if (i > 0) pen.fillRect(0, tops[i] - 0.5, width, 0.5);
     });
@@ -183,7 +184,7 @@ function drawBoxes(pen, { lanes, boxes }, layout, view, left, scale) {
     // Half an object's name says less than the kind alone.
     const [room, kind] = [x + w - inset - 2, label.replace(/[(#].*/, "")];
     pen.fillText(
-      fitted(pen, textWidth(pen, kind) + 50 > room && textWidth(pen, label) > room ? kind || label : label, room),
+      fitted(textWidth(kind) + 50 > room && textWidth(label) > room ? kind || label : label, room),
       inset,
       y + h / 2 + 0.5,
     );
@@ -254,7 +255,7 @@ function drawRuler(pen, lanes, layout, { from, to, width }, xOf) {
   /** @param {number} place @param {string} text */
   const tick = (place, text) => {
     const x = Math.round(xOf(place));
-    if (x < layout.gutter || x + textWidth(pen, text) + 4 > width) return;
+    if (x < layout.gutter || x + textWidth(text) + 4 > width) return;
     pen.fillStyle = ink["line-strong"];
     pen.fillRect(x, 5, 1, RULER - 5);
     pen.fillStyle = ink.muted;
@@ -267,7 +268,7 @@ function drawRuler(pen, lanes, layout, { from, to, width }, xOf) {
     );
     for (let n = Math.ceil(first); n < last; n++) {
       const time = n * step;
-      tick(middle + time / lanes.slot, lanes.cycles ? time.toLocaleString("en") : duration(time, last * step, 12));
+      tick(middle + time / lanes.slot, lanes.cycles ? grouped(time) : duration(time, last * step, 12));
     }
   } else {
     const step = Math.max(1, roundStep(perPixel * (40 + 7 * frameNumber(middle).length)));
@@ -275,5 +276,5 @@ function drawRuler(pen, lanes, layout, { from, to, width }, xOf) {
   }
   pen.font = font(600);
   pen.fillStyle = ink.text;
-  pen.fillText(fitted(pen, close ? `Frame ${frameNumber(middle)}` : "Frames", layout.gutter - 10), 8, RULER / 2);
+  pen.fillText(fitted(close ? `Frame ${frameNumber(middle)}` : "Frames", layout.gutter - 10, pen.font), 8, RULER / 2);
 }

@@ -35,6 +35,10 @@ import { installWhy } from "./why.js";
 
 /** @import {Inspector, OpenSide} from "./plugin.js" */
 
+/** A move of up to this many frames is a step, and likely to be made again. */
+const LONGEST_STRIDE = 10;
+let stride = 1;
+
 /** Fetches the current frame for the views, the Object tab and the Clock tab. */
 const fetchFrame = asker(
   "frame",
@@ -46,8 +50,17 @@ const fetchFrame = asker(
   },
   (frame, data, { width }) => {
     const pictures = data.map((pixels) => new ImageData(new Uint8ClampedArray(pixels), width));
+    const moved = frame.at - (state.frame?.at ?? frame.at);
+    if (moved !== 0) stride = Math.abs(moved) <= LONGEST_STRIDE ? moved : 1;
     change({ frame, pictures }, "outside");
   },
+  // Fast playback skips frames unevenly, and a wrong guess would only hold it up.
+  (asked) =>
+    state.numbers[asked.at + stride] === undefined ||
+    (state.playing && Math.abs(stride) > 1) ||
+    held.some((file) => file?.growing)
+      ? null
+      : { ...asked, at: asked.at + stride },
 );
 
 /** @param {0 | 1} side @returns {OpenSide | null} */

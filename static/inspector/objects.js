@@ -1,6 +1,6 @@
 // The Object tab: the frame's objects, the selected one's fields on both sides, and one field's history.
 
-import { button, clamp, counted, fill, find, make, say } from "./dom.js";
+import { button, clamp, counted, fill, find, grouped, make, say } from "./dom.js";
 import { installPlot } from "./plot.js";
 import { change, comparing, frameNumber, state, watch } from "./state.js";
 
@@ -40,12 +40,10 @@ function showList(frame) {
     if (scroll !== listScroll) list.scrollTop = listScroll = scroll;
   }
   drawRows();
-  const listed = frame.objects.length < frame.total ? `${frame.objects.length.toLocaleString("en")} of ` : "";
+  const listed = frame.objects.length < frame.total ? `${grouped(frame.objects.length)} of ` : "";
   say(
     find("#object-count"),
-    listed +
-      counted(frame.total, "object") +
-      (frame.differing ? `, ${frame.differing.toLocaleString("en")} unequal` : ""),
+    listed + counted(frame.total, "object") + (frame.differing ? `, ${grouped(frame.differing)} unequal` : ""),
   );
 }
 

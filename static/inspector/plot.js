@@ -55,10 +55,7 @@ export function installPlot(selector, subject, format) {
     let digits = 4;
     while (digits < 17 && low < high && format(low, digits) === format(high, digits)) digits++;
     pen.font = font(400, 10);
-    left = Math.min(
-      surface.width / 3,
-      8 + Math.max(...[low, high].map((value) => textWidth(pen, format(value, digits)))),
-    );
+    left = Math.min(surface.width / 3, 8 + Math.max(...[low, high].map((value) => textWidth(format(value, digits)))));
     const [width, height] = [surface.width - left - RIGHT, surface.height - TOP - BOTTOM];
     const { from, to, columns } = history;
     const yOf = (/** @type {number} */ value) => TOP + height * (high > low ? (high - value) / (high - low) : 0.5);
@@ -67,11 +64,11 @@ export function installPlot(selector, subject, format) {
       pen.fillStyle = ink.line;
       pen.fillRect(left, Math.round(yOf(value)), width, 1);
       pen.fillStyle = ink.muted;
-      pen.fillText(format(value, digits), left - 5 - textWidth(pen, format(value, digits)), yOf(value));
+      pen.fillText(format(value, digits), left - 5 - textWidth(format(value, digits)), yOf(value));
     }
     const [last, base] = [frameNumber(to - 1), surface.height - 7];
     pen.fillText(frameNumber(from), left, base);
-    pen.fillText(last, left + width - textWidth(pen, last), base);
+    pen.fillText(last, left + width - textWidth(last), base);
     if (state.at >= from && state.at < to) {
       pen.fillStyle = ink["line-strong"];
       pen.fillRect(Math.round(xOf(state.at)), 0, 1, TOP + height + 4);

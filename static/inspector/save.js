@@ -85,7 +85,7 @@ async function savePicture() {
   pen.fillStyle = ink.panel;
   pen.fillRect(0, 0, width, height);
   [pen.fillStyle, pen.font] = [ink.text, font(600, 14)];
-  pen.fillText(fitted(pen, find("#verdict-sentence").textContent ?? "", width - 2 * margin), margin, 24);
+  pen.fillText(fitted(find("#verdict-sentence").textContent ?? "", width - 2 * margin, pen.font), margin, 24);
   [pen.fillStyle, pen.font] = [ink.muted, font(400, 12)];
   pen.fillText(`Frame ${frameNumber(state.at)}${state.object ? ` · ${state.object}` : ""}`, margin, 42);
   let y = heading;

@@ -133,7 +133,7 @@ function drawNeedle(pen, at, colour) {
 /** @param {CanvasRenderingContext2D} pen */
 function drawLabels(pen) {
   const last = survey.done < 1 ? `reading, ${Math.floor(survey.done * 100)}%` : frameNumber(lastPlace());
-  const right = surface.width - textWidth(pen, last);
+  const right = surface.width - textWidth(last);
   pen.fillStyle = ink.muted;
   pen.fillText(last, right, 6);
   if (survey.stages.length === 0) pen.fillText(frameNumber(0), 0, 6);
@@ -144,7 +144,7 @@ function drawLabels(pen) {
     pen.fillStyle = ink.muted;
     const room = Math.min(next, right) - x - 8;
     pen.fillText(
-      textWidth(pen, stage.name) <= room ? stage.name : fitted(pen, stage.name.replace(/^Stage /, ""), room),
+      textWidth(stage.name) <= room ? stage.name : fitted(stage.name.replace(/^Stage /, ""), room),
       x + 4,
       6,
     );

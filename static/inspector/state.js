@@ -61,10 +61,14 @@ export function watch(keys, listener) {
   watchers.push({ keys, listener });
 }
 
+/** When the user last changed anything. */
+export let actedAt = -Infinity;
+
 /** @param {Partial<State>} changes @param {Origin} [origin] */
 export function change(changes, origin = "step") {
   const keys = /** @type {(keyof State)[]} */ (Object.keys(changes)).filter((key) => state[key] !== changes[key]);
   Object.assign(state, changes);
+  if (origin !== "outside") actedAt = performance.now();
   for (const watcher of watchers) if (watcher.keys.some((key) => keys.includes(key))) watcher.listener(origin);
 }
 

@@ -1,5 +1,7 @@
 // Canvases that are sharp at any pixel ratio and take their colours from the style sheet.
 
+import { grouped } from "./dom.js";
+
 const TOKENS = /** @type {const} */ ([
   "panel",
   "sunken",
@@ -113,21 +115,23 @@ const widths = new Map();
 /** Measuring is dear and labels repeat, but a trace can hold millions of them. */
 const KEPT_WIDTHS = 4096;
 
-/** @param {CanvasRenderingContext2D} pen @param {string} text */
-export function textWidth(pen, text) {
-  const key = pen.font + text;
-  let width = widths.get(key);
+const ruler = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
+
+/** In the usual font unless given another. @param {string} text */
+export function textWidth(text, face = "") {
+  let width = widths.get(face + text);
   if (width === undefined) {
     if (widths.size > KEPT_WIDTHS) widths.clear();
-    width = pen.measureText(text).width;
-    widths.set(key, width);
+    ruler.font = face || font();
+    width = ruler.measureText(text).width;
+    widths.set(face + text, width);
   }
   return width;
 }
 
-/** Cuts text to a width. @param {CanvasRenderingContext2D} pen @param {string} text @param {number} room */
-export function fitted(pen, text, room) {
-  const width = textWidth(pen, text);
+/** Cuts text to a width. @param {string} text @param {number} room */
+export function fitted(text, room, face = "") {
+  const width = textWidth(text, face);
   if (width <= room) return text;
   const kept = Math.floor((text.length * (room - 12)) / width);
   return kept < 2 ? "" : `${text.slice(0, kept)}…`;
@@ -158,5 +162,5 @@ export function duration(seconds, unitOf = seconds, digits = 3) {
   const size = Math.abs(unitOf);
   const [scale, unit] =
     size >= 1 || size === 0 ? [1, "s"] : size >= 1e-3 ? [1e3, "ms"] : size >= 1e-6 ? [1e6, "µs"] : [1e9, "ns"];
-  return `${Number((seconds * scale).toPrecision(digits)).toLocaleString("en", { maximumFractionDigits: 12 })} ${unit}`;
+  return `${grouped(Number((seconds * scale).toPrecision(digits)))} ${unit}`;
 }

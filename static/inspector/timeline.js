@@ -22,6 +22,8 @@ let layout = null;
 /** Where the pointer is over the lanes, from 0 to 1; keys zoom there. @type {number | null} */
 let pointed = null;
 let revealing = false;
+/** Kept here, since asking the page would force a layout. */
+let scrolled = 0;
 
 const scroller = find("#timeline-scroll");
 const canvas = find("#lanes", HTMLCanvasElement);
@@ -60,7 +62,7 @@ const surface = new Surface(
         to,
         width: surface.width,
         height: surface.height,
-        scroll: scroller.scrollTop,
+        scroll: scrolled,
       });
   },
   () => {
@@ -184,7 +186,7 @@ function boxUnder(event) {
   if (x < layout.gutter || y < RULER) return -1;
   const [from, to] = shown();
   const place = from + ((x - layout.gutter) / (surface.width - layout.gutter)) * (to - from);
-  const [column, down] = [((place - sheet.from) / (sheet.to - sheet.from)) * sheet.columns, y + scroller.scrollTop];
+  const [column, down] = [((place - sheet.from) / (sheet.to - sheet.from)) * sheet.columns, y + scrolled];
   const { boxes, lanes } = sheet;
   let [best, nearest] = [-1, REACH];
   for (let i = 0; i < boxes.length; i += BOX.size) {
@@ -335,7 +337,10 @@ export function installTimeline() {
       if (old && sheet === old && from < old.to && to > old.from) surface.paint();
     });
   });
-  scroller.addEventListener("scroll", () => surface.paint());
+  scroller.addEventListener("scroll", () => {
+    scrolled = scroller.scrollTop;
+    surface.paint();
+  });
   onClick("#critical", () => toggle("critical"));
   onClick("#zoom-run", zoomToRun);
   onClick("#zoom-fit", fitSelection);

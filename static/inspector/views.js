@@ -134,13 +134,13 @@ function drawCaption(pen, screen, frame) {
   screen.sides.forEach((side, i) => {
     const x = screen.x + i * share;
     const input = frame.sides[side]?.input;
-    const held = input ? fitted(pen, `Input: ${input}`, share * 0.55) : "";
+    const held = input ? fitted(`Input: ${input}`, share * 0.55) : "";
     const title = state.summary?.sides[side]?.title ?? "";
     drawLetter(pen, side, x, middle);
     pen.fillStyle = ink.text;
-    pen.fillText(fitted(pen, i ? `Ghosts: ${title}` : title, share - 34 - textWidth(pen, held)), x + 19, middle);
+    pen.fillText(fitted(i ? `Ghosts: ${title}` : title, share - 34 - textWidth(held)), x + 19, middle);
     pen.fillStyle = ink.muted;
-    pen.fillText(held, x + share - textWidth(pen, held) - (i + 1 < screen.sides.length ? GAP : 0), middle);
+    pen.fillText(held, x + share - textWidth(held) - (i + 1 < screen.sides.length ? GAP : 0), middle);
   });
 }
 
@@ -222,7 +222,7 @@ function drawMark(pen, box, side, ghost, label) {
   if (ghost) pen.stroke();
   else pen.fill();
   pen.fillStyle = ON_SCREEN.label;
-  if (label) pen.fillText(fitted(pen, label, 110), x + 8, y);
+  if (label) pen.fillText(fitted(label, 110), x + 8, y);
 }
 
 /** Rings what differs and what is selected, or points to it from the edge. @param {CanvasRenderingContext2D} pen @param {Screen} screen @param {Frame} frame */
@@ -259,8 +259,8 @@ function drawRings(pen, screen, frame) {
   const taken = [];
   for (const [object, ring] of labels) {
     const absent = screen.sides.length === 1 && !placeOn(object, screen.sides[0]);
-    const text = fitted(pen, object.name + (absent ? " (absent)" : ""), screen.w - 20);
-    const w = textWidth(pen, text) + 10;
+    const text = fitted(object.name + (absent ? " (absent)" : ""), screen.w - 20);
+    const w = textWidth(text) + 10;
     const below = ring.y + ring.h + 19 < screen.y + screen.h;
     const tag = {
       x: clamp(ring.x + ring.w / 2 - w / 2, screen.x + 2, screen.x + screen.w - w - 2),

@@ -4,10 +4,10 @@
 /** @type {any} */
 const scope = self;
 
-/** A question that comes this soon after another is part of one gesture, which background work must not delay. */
-const QUIET_MS = 40;
+/** Background work waits this long after a user's gesture, since more of it is likely to follow. */
+const QUIET_MS = 120;
 /** Even in a gesture without end, such as playback, background work gets a turn this often. */
-const STARVED_MS = 250;
+const STARVED_MS = 1000;
 /** How often the page is told of what has been learnt. */
 const TELL_MS = 150;
 
@@ -30,8 +30,8 @@ async function start(program) {
   );
 }
 
-/** @param {{id: number, question: string, params: string, files: Blob[]}} message */
-async function answer({ id, question, params, files }) {
+/** @param {{id: number, question: string, params: string, files: Blob[], gesture: boolean}} message */
+async function answer({ id, question, params, files, gesture }) {
   try {
     const contents = await Promise.all(files.map(async (file) => new Uint8Array(await file.arrayBuffer())));
     const reply = scope.dandyAsk(question, params, contents);
@@ -46,10 +46,10 @@ async function answer({ id, question, params, files }) {
       error: unreadable ? "The file has changed or gone since it was chosen. Choose it again." : String(error),
     });
   }
-  askedAt = performance.now();
+  if (gesture || question === "open") askedAt = performance.now();
   if (!working) {
-    [working, workedAt] = [true, askedAt];
-    setTimeout(work, QUIET_MS);
+    [working, workedAt] = [true, performance.now()];
+    setTimeout(work);
   }
 }
 

@@ -68,6 +68,9 @@ type Desk struct {
 	histories [2]*history // a field's, and the clock's
 	broken    error       // what stopped the background work
 
+	pictureWidth int // as last asked for
+	rehearsed    int // places whose art has been made
+
 	timeline   *timeline.Timeline
 	window     timeline.Window
 	prepared   int // sides whose overview has been made

@@ -119,6 +119,7 @@ func (d *Desk) answerFrame(q frameQuestion) (Answer, error) {
 		a.Objects = append(a.Objects, listed{objectOf(o.Row), o.change, placeOf(records[0]), placeOf(records[1])})
 	}
 	var pictures [][]byte
+	d.pictureWidth = q.Width
 	for side, f := range frames {
 		if f != nil {
 			own := func(name string) string { return f.Own.Get(name).String() }
@@ -138,6 +139,23 @@ func (d *Desk) answerFrame(q frameQuestion) (Answer, error) {
 		}
 	}
 	return Answer{Value: a, Arrays: pictures}, nil
+}
+
+// rehearsalFrames is short enough for every enemy of a stage to turn up in a frame that is rehearsed.
+const rehearsalFrames = 256
+
+// rehearse draws one more frame for nobody. A game makes its art when it first needs it, which
+// would otherwise make the first seek to each part of a run slow.
+func (d *Desk) rehearse() (bool, error) {
+	a := d.sides[0]
+	if !d.drawn || d.pictureWidth == 0 || d.rehearsed >= a.Trace.Len() {
+		return false, nil
+	}
+	f, err := a.Trace.Scan().Frame(d.rehearsed)
+	if d.rehearsed += rehearsalFrames; err == nil {
+		_, err = d.game.Draw(0, f, d.pictureWidth, false)
+	}
+	return true, err
 }
 
 type judged struct {

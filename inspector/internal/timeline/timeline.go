@@ -29,7 +29,14 @@ func (v Window) column(place float64) float64 {
 }
 
 func (v Window) clamp(place float64) int {
-	return int(min(max(math.Round(v.column(place)), 0), float64(v.Columns)))
+	switch x := v.column(place); {
+	case x <= 0:
+		return 0
+	case x >= float64(v.Columns):
+		return v.Columns
+	default:
+		return int(x + 0.5)
+	}
 }
 
 // A Box is one span, or several that share a column.
@@ -253,8 +260,8 @@ func (t *Timeline) Draw(which int, v Window, visit func(Box)) (rough bool, err e
 		if err := t.sketch(s); err != nil {
 			return false, err
 		}
-		s.overview.draw(v, visit)
-		return s.unrefined(from, to) < to, nil
+		s.overview.draw(v, from, to, visit)
+		return s.unrefined(v, from, to) < to, nil
 	}
 	for at := from; at < to && err == nil; at++ {
 		if s.length[at] > 0 {
@@ -322,9 +329,9 @@ func (t *Timeline) sketch(s *side) error {
 	if s.overview != nil {
 		return nil
 	}
-	o := newOverview(len(s.Index))
+	o := &overview{refined: make([]bool, len(s.Index)), details: map[int][]detail{}}
 	for at, position := range s.Index {
-		if o.refined[at] = s.length[at] == 0; o.refined[at] {
+		if s.length[at] == 0 {
 			continue
 		}
 		load, err := s.Trace.Load(int(position))
@@ -333,7 +340,7 @@ func (t *Timeline) sketch(s *side) error {
 		}
 		o.sketch(at, load, t.slot[at]*s.rate)
 	}
-	o.raise(0, o.frames)
+	o.raise(0, len(s.Index))
 	s.overview = o
 	return nil
 }
@@ -346,9 +353,12 @@ func (t *Timeline) Prepare(which int) error {
 	return nil
 }
 
-func (s *side) unrefined(from, to int) int {
-	for from < to && s.overview.refined[from] {
-		from++
+// unrefined is the first place from from on whose spans would better the window, or to.
+func (s *side) unrefined(v Window, from, to int) int {
+	for detailed := bucketsPerFrame(v) > 1; from < to; from++ {
+		if s.length[from] > 0 && (!s.overview.refined[from] || detailed && s.overview.details[from] == nil) {
+			break
+		}
 	}
 	return from
 }
@@ -364,7 +374,7 @@ func (t *Timeline) Refine(v Window) (bool, error) {
 	first := to
 	for _, s := range t.sides {
 		if t.summed(s, v) && s.overview != nil {
-			if at := s.unrefined(from, to); at < first {
+			if at := s.unrefined(v, from, to); at < first {
 				next, first = s, at
 			}
 		}
@@ -374,12 +384,12 @@ func (t *Timeline) Refine(v Window) (bool, error) {
 	}
 	last := min(first+refineFrames, to)
 	for at := first; at < last; at++ {
-		if !next.overview.refined[at] {
+		if next.unrefined(v, at, at+1) == at {
 			sheet, err := next.sheet(at)
 			if err != nil {
 				return false, err
 			}
-			next.overview.refine(at, sheet, t.slot[at]*next.rate)
+			next.overview.refine(at, sheet, t.slot[at]*next.rate, bucketsPerFrame(v) > 1)
 		}
 	}
 	next.overview.raise(first, last)
