@@ -42,7 +42,7 @@ func (s *Session) Mismatch(other *Session) *Mismatch {
 	if len(objectsB) > 0 {
 		return &Mismatch{Object: objectsB[0].ID.String(), B: "present"}
 	}
-	if m := wordMismatch(rules.StatusFields(), a.Status.Words()[:], b.Status.Words()[:]); m != nil {
+	if m := wordMismatch(rules.StatusFields(), a.Words()[:], b.Words()[:]); m != nil {
 		return m
 	}
 	if a.Random.Drawn != b.Random.Drawn {

@@ -62,7 +62,8 @@ func (s *series) trend() (t trend) {
 	t.rate, t.jitter = mean*s.hz, math.Sqrt(max(0, squares/kept-mean*mean))
 	var scatter float64
 	for part := range parts {
-		scatter += math.Pow(gained[part]-mean*counted[part], 2)
+		stray := gained[part] - mean*counted[part]
+		scatter += stray * stray
 	}
 	chance := math.Sqrt(scatter * float64(parts) / float64(parts-1))
 
