@@ -133,7 +133,7 @@ func TestVerdicts(t *testing.T) {
 		{name: "no field left of a missing object", a: "1 a x:1|1 b x:1", b: "1 a x:1", opts: options{Ignore: []string{"*"}}, want: "nothing-compared"},
 		{name: "empty frames", a: "1", b: "1", want: "nothing-compared"},
 
-		{name: "--ignore", a: `1 a x:1 vel:{"x":1} t:1|1 fx1 x:1|1 !log|1 b hp:1`, b: `1 a x:1 vel:{"x":2} t:2|1 b hp:2`, opts: options{Ignore: []string{"vel", "fx[0-9]", "a.t", "log", "?p"}}, want: "equal"},
+		{name: "--ignore", a: `1 a x:1 vel:{"x":1} t:1|1 fx1 x:1|1 !log|1 b hp:1`, b: `1 a x:1 vel:{"x":2} t:2|1 b hp:2`, opts: options{Ignore: []string{"vel", "fx[0-9]", "a.t,log", "?p"}}, want: "equal"},
 		{name: "--only a field", a: "1 a x:1 y:1|1 b z:1", b: "1 a x:2 y:2", opts: options{Only: []string{"y"}}, want: "diverged 1 a y 1 2"},
 		{name: "--only an object", a: "1 a x:1|1 b x:1", b: "1 a x:2|1 b x:1", opts: options{Only: []string{"b"}}, want: "equal"},
 		{name: "--ignore within events", a: "1 !e t:1 n:1|1 !e t:2 n:2", b: "1 !e t:3 n:2|1 !e t:4 n:1", opts: options{Ignore: []string{"t"}}, want: "equal"},

@@ -124,6 +124,8 @@ func TestLogsAsTheyReallyAreGiveTheRightRecords(t *testing.T) {
 		{name: "hash in colour", log: "\x1b[32mframe 120\x1b[0m hash 9f3a11c2", want: hash},
 		{name: "hash that looks like a number", log: "1 1e50\n2 0070\n", want: "'frame':1,'hash':'1e50'|'frame':2,'hash':'0070'"},
 		{name: "hash with other pairs", log: "frame=1 crc=ab input=5", want: "'frame':1,'hash':'ab','input':5"},
+		{name: "hash after a logger's name", log: "2024-01-02 03:04:05,123 INFO sim: 120 9f3a11c2 # level start", want: hash},
+		{name: "hash of an object", log: "1: crc=ab object=ship", want: "'frame':1,'object':'ship','hash':'ab'"},
 		{name: "hash among prose", log: "frame 119: loading level\n120 9f3a11c2\nbye\n", want: hash, warning: "skipped 2 lines"},
 		{name: "hash cut", log: "120 9f3a11c2\n121 9f3a", want: hash, warning: "cut short"},
 		{name: "hash cut after its label", log: "frame 120: crc=9f3a11c2\nframe 121: cr", want: hash, warning: "cut short"},

@@ -60,7 +60,7 @@ func TestTheRecorderFlattensGoValues(t *testing.T) {
 	}
 	recorded := new(trace.Trace)
 	rec := trace.NewRecorder(recorded, trace.Header{})
-	rec.Object("a", &thing{base: base{7}, Wall: 9, path: []int{4, 5}, sum: [2]byte{0xab, 1}, stock: map[string]any{"z": true, "b": "x"}})
+	rec.Object("a", &thing{base: base{7}, Wall: 9, path: []int{4, 5}, none: []int{}, sum: [2]byte{0xab, 1}, stock: map[string]any{"z": true, "b": "x"}})
 	rec.Object("a", "ID", "seven", "late", 1.5)
 	if err := rec.EndFrame(0); err != nil || rec.Close() != nil {
 		t.Fatal(err)

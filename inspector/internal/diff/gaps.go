@@ -178,9 +178,10 @@ func (s *survey) topics(kind Kind, r *trace.Record) (rhythms []*rhythm) {
 		}
 		rhythms = append(rhythms, s.logs[t])
 	}
-	if kind == Object {
+	switch kind {
+	case Object:
 		add(anyObject)
-	} else if kind == Event {
+	case Event:
 		add(topic{Event, r.Name, ""})
 	}
 	for _, f := range r.Fields() {

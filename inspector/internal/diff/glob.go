@@ -14,7 +14,7 @@ func compileGlobs(patterns []string) (*regexp.Regexp, error) {
 		return nil, nil
 	}
 	var choices []string
-	for _, p := range patterns {
+	for _, p := range withListsSplit(patterns) {
 		// pos[0] is a usual field name, so a pattern also stands for its own text.
 		choices = append(choices, regexp.QuoteMeta(p), globExpression(p))
 		if _, err := regexp.Compile(choices[len(choices)-1]); err != nil {
@@ -22,6 +22,16 @@ func compileGlobs(patterns []string) (*regexp.Regexp, error) {
 		}
 	}
 	return regexp.Compile(`(?s)^(?:` + strings.Join(choices, "|") + `)(?:\..*)?$`)
+}
+
+// withListsSplit adds the parts of "time,dt". The commas of a name such as "Draw(int, int)" are its own.
+func withListsSplit(patterns []string) (all []string) {
+	for _, p := range patterns {
+		if all = append(all, p); strings.Contains(p, ",") && !strings.ContainsAny(p, " ([<\\") {
+			all = append(all, strings.Split(p, ",")...)
+		}
+	}
+	return all
 }
 
 func globExpression(glob string) string {

@@ -138,8 +138,13 @@ func (c *pass) noteGaps() {
 			return
 		}
 	}
+	inState := false
 	note := func(has int, what string) {
-		if s := &c.sides[1-has]; (s.partial || s.clipped) && (hasState(s.frame) || s.Cut) {
+		s := &c.sides[1-has]
+		if s.isPaper() && !hasState(s.frame) && inState {
+			what = "state"
+		}
+		if (s.partial || s.clipped) && (hasState(s.frame) || s.Cut) {
 			c.excused[1-has] = true
 			c.cutOff[1-has] = c.cutOff[1-has] || s.partial
 		} else if len(c.only[has]) < maxListed {
@@ -147,7 +152,7 @@ func (c *pass) noteGaps() {
 		}
 	}
 	for _, row := range c.rows {
-		if row.A == nil || row.B == nil {
+		if inState = row.Kind != Event; row.A == nil || row.B == nil {
 			if has := sideOf(row.A != nil); c.Status(row) == OneSided && row.Kind == Event {
 				note(has, row.Record().Name+" events")
 			} else if c.Status(row) == OneSided {

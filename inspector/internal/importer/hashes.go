@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/dandyscope/dandyscope/inspector/internal/field"
@@ -23,6 +24,7 @@ type hashLine struct {
 	values []scalar
 	hash   []byte
 	tokens []token
+	plan   *plan
 }
 
 // A token is a word, and whether = or : follows it.
@@ -32,12 +34,19 @@ type token struct {
 }
 
 func (h *hashLine) parse(line []byte) bool {
+	if before, comment, found := bytes.Cut(line, []byte(" # ")); found && len(comment) > 0 && comment[0] > '9' {
+		line = before
+	}
 	if h.split(line); h.bare() || h.labelled() {
 		return true
 	}
 	if rest := withoutStamp(line); len(rest) < len(line) {
-		h.split(rest)
-		return h.bare()
+		// A logger's name may follow. A long checksum tells the line from "size: 640 480".
+		const longHash = 8
+		if h.split(rest); len(h.tokens) == 3 && h.tokens[0].labels && len(h.tokens[2].text) >= longHash && h.tokens[0].text[0] > '9' {
+			h.tokens = h.tokens[1:]
+		}
+		return h.bare() || h.labelled()
 	}
 	// Seconds or milliseconds since 1970 may come first.
 	const epochDigits = 10
@@ -95,18 +104,12 @@ func (h *hashLine) bare() bool {
 	if len(h.tokens) != 2 || !h.number(h.tokens[0].text) || !isChecksum(h.tokens[1].text) {
 		return false
 	}
-	h.add("hash", h.tokens[1].text)
+	h.setHash(h.tokens[1].text)
 	return true
 }
 
-func (h *hashLine) add(name string, value []byte) {
-	s := parseWord(value)
-	if name == "hash" {
-		h.hash, s = cutHexPrefix(value), textScalar(value)
-	}
-	if !slices.Contains(h.names, name) && len(h.names) <= MaxFields {
-		h.names, h.values = append(h.names, name), append(h.values, s)
-	}
+func (h *hashLine) setHash(text []byte) {
+	h.names, h.values, h.hash = append(h.names[:0], "hash"), append(h.values[:0], textScalar(text)), cutHexPrefix(text)
 }
 
 // maxTokens is more words than a line about one checksum has.
@@ -121,7 +124,7 @@ func (h *hashLine) labelled() bool {
 		return false
 	}
 	if len(rest) == 1 && isChecksum(rest[0].text) {
-		h.add("hash", rest[0].text)
+		h.setHash(rest[0].text)
 		return true
 	}
 	hashes := 0
@@ -157,7 +160,7 @@ func (h *hashLine) afterFrame() ([]token, bool) {
 			return h.tokens[i+2:], true
 		}
 	}
-	if len(h.tokens) == 3 && field.IsHash(string(h.tokens[1].text)) && h.number(h.tokens[0].text) {
+	if len(h.tokens) >= 3 && h.number(h.tokens[0].text) && field.IsHash(string(h.tokens[1].text)) {
 		return h.tokens[1:], true
 	}
 	return nil, false
@@ -192,11 +195,24 @@ func readHashes(b *builder) error {
 			if h.hash != nil {
 				shortest = min(shortest, len(h.hash))
 			}
-			if err := b.add(h.frame, ownRecord, 0, 0, h.names, h.values); err != nil {
+			if err := h.addTo(b); err != nil {
 				return atLine(b.in.line, err)
 			}
 		}
 	}
+}
+
+// addTo lets further pairs mean what columns do, so that object=ship names an object.
+func (h *hashLine) addTo(b *builder) error {
+	if len(h.names) == 1 {
+		return b.add(h.frame, ownRecord, 0, 0, h.names, h.values)
+	}
+	h.names = append(h.names, b.opts.frameKey())
+	h.values = append(h.values, parseWord(strconv.AppendInt(nil, h.frame, 10)))
+	if h.plan == nil || !slices.Equal(h.plan.names, h.names) {
+		h.plan = b.plan(slices.Clone(h.names))
+	}
+	return b.row(h.plan, h.values)
 }
 
 // minCutHash is the length from which a last checksum that is shorter than

@@ -242,7 +242,7 @@ func unknownFormat(h *head, opts *Options) error {
 // under a column such as "id". Taken as a frame's own fields, all but the last
 // would be lost, and runs that differ could be called equal.
 func guessKey(start []byte, f format, opts Options) string {
-	if f.name != JSONL && f.name != CSV && f.name != Pattern {
+	if f.name == Chrome || f.name == Paper {
 		return ""
 	}
 	opts.Rollback = false

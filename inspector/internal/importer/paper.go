@@ -125,7 +125,7 @@ func (r *paperReader) looksCut() bool {
 var errUnfinished = errors.New("a name has no value")
 
 func (r *paperReader) line(line []byte) error {
-	p := line
+	var p []byte
 	start := rowStart(line)
 	switch {
 	case start >= 0:

@@ -14,7 +14,7 @@ var stamps = sync.OnceValue(func() *regexp.Regexp {
 		`|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) +\d\d? ` +
 		`|\d\d?:\d\d:\d\d(?:[.:]\d+|,\d{3} )?(?:Z|[-+]\d\d:?\d\d| ?[AP]M)?` +
 		`|\d+\.\d*[1-9]\d*s?[ :]|\d+\.0{2,}s?[ :]` +
-		`|(?i:trace|debug|info|notice|log)[ :]` +
+		`|(?i:trace|debug|info|notice|warn|warning|log)[ :]` +
 		`)[\s:|]*(?:- +)?)+`)
 })
 

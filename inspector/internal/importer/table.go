@@ -227,7 +227,7 @@ func (h *header) check() error {
 // isRecord tells a row whose first cell begins with # from a comment.
 func (r *tableReader) isRecord(line []byte) bool {
 	cells, _ := r.split(line, r.comma)
-	return r.header.frame > 0 && len(cells) == len(r.names) && isDigits(cells[r.header.frame])
+	return r.frame > 0 && len(cells) == len(r.names) && isDigits(cells[r.frame])
 }
 
 // wholeRow reads on while the row is inside quotes.
@@ -287,7 +287,7 @@ func (r *tableReader) row(line []byte) error {
 	}
 	for i := range r.values {
 		switch {
-		case i == r.header.frame:
+		case i == r.frame:
 		case i >= len(cells):
 			r.values[i] = scalar{kind: isAbsent}
 		case r.names[i] == "" && len(cells[i]) > 0:
@@ -303,7 +303,7 @@ func (r *tableReader) row(line []byte) error {
 
 // frameOf reads the frame's cell. It reports false for a row of units, totals or prose.
 func (r *tableReader) frameOf(cells [][]byte) (bool, error) {
-	i := r.header.frame
+	i := r.frame
 	if i >= len(cells) {
 		return false, nil
 	}
