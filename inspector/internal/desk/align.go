@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/dandyscope/dandyscope/inspector/internal/diff"
@@ -26,34 +27,55 @@ func (c change) counts() bool { return c == differs || c == onlyA || c == onlyB 
 type aligner struct {
 	pair    *diff.Pair
 	desk    *Desk
+	readers [2]func(int) (*trace.Frame, error)
 	at      int // of rows, or -1
 	rows    []diff.Row
 	unequal int // how many of them differ
 }
 
-// runs are the sides as the comparison reads them. For seeking they read through the chunks that
-// the traces keep decoded; otherwise they leave those alone and allocate nothing.
-func (d *Desk) runs(seeking bool) (a, b *diff.Run) {
-	var runs [2]*diff.Run
+// runs are the sides as the comparison reads them.
+func (d *Desk) runs() (runs [2]*diff.Run) {
 	for i, s := range d.sides {
-		if s == nil {
-			s = d.sides[0]
-		}
-		if runs[i] = diff.OfTrace(s.Name, s.Trace); seeking {
-			runs[i].Scan = func() func(int) (*trace.Frame, error) { return s.Trace.Frame }
-		}
+		s = cmp.Or(s, d.sides[0])
+		runs[i] = diff.OfTrace(s.Name, s.Trace)
 	}
-	return runs[0], runs[1]
+	return runs
 }
 
-func (d *Desk) newAligner(seeking bool) (*aligner, error) {
+func (d *Desk) newAligner() (*aligner, error) {
 	options := d.options
 	if d.sides[1] == nil {
 		options = diff.Options{}
 	}
-	a, b := d.runs(seeking)
-	pair, err := diff.NewPair(a, b, options)
-	return &aligner{pair: pair, desk: d, at: -1}, err
+	a := &aligner{desk: d, at: -1}
+	runs := d.runs()
+	// The readers that the pair takes now are the aligner's too, so that a frame is decoded once.
+	// Any that it takes later, for a look at other frames, are its own.
+	for i, run := range runs {
+		fresh := run.Scan
+		a.readers[i] = fresh()
+		run.Scan = func() func(int) (*trace.Frame, error) {
+			if a.pair == nil {
+				return a.readers[i]
+			}
+			return fresh()
+		}
+	}
+	var err error
+	a.pair, err = diff.NewPair(runs[0], runs[1], options)
+	return a, err
+}
+
+// frames are both sides of the frame that is loaded; nil where a side lacks it.
+func (a *aligner) frames() (frames [2]*trace.Frame, err error) {
+	for i, s := range a.desk.sides {
+		if s != nil && s.index[a.at] >= 0 {
+			if frames[i], err = a.readers[i](int(s.index[a.at])); err != nil {
+				return frames, s.blame(err)
+			}
+		}
+	}
+	return frames, nil
 }
 
 // load aligns the frame at a place. Its rows hold until another is loaded.

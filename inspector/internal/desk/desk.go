@@ -120,10 +120,10 @@ func (d *Desk) Grow(ctx context.Context, files []File) error {
 	}
 	d.drawn = d.game != nil && !slices.ContainsFunc(files, func(f File) bool { return !d.game.Recorded(f.Trace) })
 	var err error
-	if d.view, err = d.newAligner(true); err != nil {
+	if d.view, err = d.newAligner(); err != nil {
 		return err
 	}
-	if d.sweep, err = d.newAligner(false); err != nil {
+	if d.sweep, err = d.newAligner(); err != nil {
 		return err
 	}
 	d.layAxis()

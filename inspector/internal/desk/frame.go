@@ -73,28 +73,16 @@ type trail struct {
 	Points []float64 `json:"points"` // places, one after another
 }
 
-// frames gives both sides' frames at a place, from chunks that stay decoded.
-func (d *Desk) frames(at int) (frames [2]*trace.Frame, err error) {
-	for i, s := range d.sides {
-		if s != nil && s.index[at] >= 0 {
-			if frames[i], err = s.Trace.Frame(int(s.index[at])); err != nil {
-				return frames, s.blame(err)
-			}
-		}
-	}
-	return frames, nil
-}
-
 // answerFrame gives what the views and the Object tab show.
 func (d *Desk) answerFrame(q frameQuestion) (Answer, error) {
 	if err := d.visit(q.At); err != nil {
 		return Answer{}, err
 	}
-	frames, err := d.frames(q.At)
-	if err != nil {
+	if err := d.view.load(q.At); err != nil {
 		return Answer{}, err
 	}
-	if err := d.view.load(q.At); err != nil {
+	frames, err := d.view.frames()
+	if err != nil {
 		return Answer{}, err
 	}
 	a := frameAnswer{At: q.At, Objects: []listed{}, Own: same, Selected: absent, Fields: []fieldRow{}, Trails: []trail{}}

@@ -53,8 +53,8 @@ func (d *Desk) judge(ctx context.Context) error {
 	compare := func(ctx context.Context, quick bool) (*diff.Report, error) {
 		options := d.options
 		options.Quick = quick
-		a, b := d.runs(false)
-		pair, err := diff.NewPair(a, b, options)
+		runs := d.runs()
+		pair, err := diff.NewPair(runs[0], runs[1], options)
 		if err != nil {
 			return nil, err
 		}

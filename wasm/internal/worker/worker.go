@@ -7,16 +7,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"runtime"
-	"runtime/debug"
 	"strings"
 	"syscall/js"
 	"time"
-)
-
-const (
-	gcPercent = 50
-	firstHeap = 128 << 20
 )
 
 // An Answerer takes a question with JSON parameters and files, and gives a value to send as JSON and arrays.
@@ -24,11 +17,6 @@ type Answerer func(ctx context.Context, question string, params []byte, files []
 
 // Serve answers the page's questions for ever. While the page is idle it calls work, until that returns false.
 func Serve(ask Answerer, work func() bool) {
-	// A WebAssembly memory never shrinks, so garbage is collected early. Growing it makes the browser
-	// collect its own, so room is made once; pages that are never touched cost nothing.
-	debug.SetGCPercent(gcPercent)
-	runtime.KeepAlive(make([]byte, firstHeap))
-	runtime.GC()
 	js.Global().Set("dandyAsk", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		files := make([][]byte, args[2].Length())
 		for i := range files {
