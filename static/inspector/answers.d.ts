@@ -23,6 +23,7 @@ export interface SideSummary {
   /** What it holds, in a few words. */
   holds: string;
   frames: number;
+  spans: boolean;
   facts: Pair<string>[];
   warnings: string[];
 }

@@ -29,7 +29,7 @@ const KEYS = [
   ["Go to the first difference", { g: goToVerdict }],
   ["Zoom the timelines in and out", { w: () => zoomBy(1 / ZOOM_STEP), s: () => zoomBy(ZOOM_STEP) }],
   ["Pan the timelines", { a: () => panBy(-PAN_STEP), d: () => panBy(PAN_STEP) }],
-  ["Fit the selection; the whole run", { f: fitSelection, 0: zoomToRun }],
+  ["Fit the whole run, or the selection", { 0: zoomToRun, f: fitSelection }],
   [
     "Previous task, next task, its twin",
     { "[": () => moveSelection(-1), "]": () => moveSelection(1), "\\": () => moveSelection(0) },
@@ -68,7 +68,9 @@ function pressed(event) {
     document.querySelector("dialog[open], :popover-open")
   )
     return;
-  if (target.matches("textarea, select, input:not([type=checkbox])")) {
+  // The focus lingers for a moment in a dialog that has closed.
+  const typing = target.matches("textarea, select, input:not([type=checkbox])") && !target.closest("dialog");
+  if (typing) {
     if (event.key === "Escape" || (event.key === "Enter" && target.id === "frame")) target.blur();
     return;
   }

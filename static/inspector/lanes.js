@@ -165,11 +165,13 @@ function drawBoxes(pen, { lanes, boxes }, layout, view, left, scale) {
             ? ink.muted
             : ink.kinds[boxes[i + BOX.colour]];
     const faded = dimming && !(flags & (FLAG.lit | OUTLINED)) ? 0.5 : 1;
-    const opacity =
-      faded * (0.35 + (0.65 * boxes[i + BOX.busy]) / 255) * (flags & (FLAG.post | FLAG.unfinished) ? 0.7 : 1);
+    // Far out, how busy a lane is shows as a bar's height; close up, as its strength.
+    const [bar, busy] = [band === BAND.body && boxes[i + BOX.span] < 0, boxes[i + BOX.busy] / 255];
+    const opacity = faded * (bar ? 1 : 0.3 + 0.7 * busy) * (flags & (FLAG.post | FLAG.unfinished) ? 0.7 : 1);
     if (colour !== style) pen.fillStyle = style = colour;
     if (opacity !== alpha) pen.globalAlpha = alpha = opacity;
-    if (band === BAND.wait) pen.fillRect(x, y + h / 2 - 0.5, w, 1);
+    if (bar) pen.fillRect(x, y + h * (1 - busy), w, h * busy);
+    else if (band === BAND.wait) pen.fillRect(x, y + h / 2 - 0.5, w, 1);
     else if (band === BAND.mark) pen.fillRect(x, y + h - 5, flags & FLAG.merged ? w : 1.5, 5);
     else pen.fillRect(x, y, w > 3 && !(flags & FLAG.merged) ? w - 1 : w, h);
     if (flags & OUTLINED || boxes[i + BOX.label] >= 0) later.push([i, x, y, w, h]);

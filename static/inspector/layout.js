@@ -78,6 +78,7 @@ function arrange() {
   document.body.classList.toggle("single", !comparing());
   document.body.classList.toggle("still", state.numbers.length < 2);
   document.body.classList.toggle("objectless", !summary?.objects);
+  document.body.classList.toggle("two-timelines", Boolean(summary?.sides.every((side) => side?.spans)));
   document.body.classList.toggle("viewless", !summary?.positions);
   for (const key of /** @type {const} */ (["pane", "tab"])) {
     for (const tab of TABS[key]) {

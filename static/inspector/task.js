@@ -10,6 +10,9 @@ import { moveSelection, selectTask } from "./timeline.js";
 /** The size of an SPE's local store. */
 const LOCAL_STORE = 256 << 10;
 
+/** An array of tasks touches hundreds of fields, which would push all else out of sight. */
+const FIRST_NAMES = 6;
+
 const panel = find("#task");
 
 /** @param {number} colour */
@@ -38,7 +41,14 @@ export function section(title, content) {
 /** @param {Task["accesses"][number]} access */
 function accessOf({ op, bytes, names }) {
   const marks = names.map(({ text, marked }) => make(marked ? "mark" : "code", "", text));
-  return section(bytes ? `${op} ${counted(bytes, "byte")}` : op, make("p", "names", ...marks));
+  const list = make("p", "names", ...marks);
+  if (marks.length > FIRST_NAMES + 2)
+    fill(
+      list,
+      ...marks.slice(0, FIRST_NAMES),
+      button("quiet", "more…", () => fill(list, ...marks)),
+    );
+  return section(bytes ? `${op} ${counted(bytes, "byte")}` : op, list);
 }
 
 /** @param {Task} task */
@@ -61,7 +71,8 @@ function taskParts(task) {
       `Its twin in ${"BA"[task.side]}`,
       task.twin
         ? taskList([task.twin])
-        : Boolean(state.summary?.verdict) && make("p", "muted", "That side has no such task in this frame."),
+        : Boolean(state.summary?.sides[1 - task.side]?.spans) &&
+            make("p", "muted", "That side has no such task in this frame."),
     ),
     ...task.accesses.map(accessOf),
     section("Runs after", task.before.length > 0 && taskList(task.before)),

@@ -102,7 +102,9 @@ export function installTransport() {
   };
   watch(["at", "desk"], showNumber);
   watch(["numbers"], () => {
-    field.style.width = `calc(${Math.max(4, frameNumber(0).length, frameNumber(lastPlace()).length)}ch + 20px)`;
+    const digits = Math.max(4, frameNumber(0).length, frameNumber(lastPlace()).length);
+    field.style.width = `calc(${digits}ch + 20px)`;
+    find("#log").style.setProperty("--number", `${24 + 8.5 * digits}px`);
   });
   field.addEventListener("focus", () => field.select());
   field.addEventListener("change", () => {

@@ -130,9 +130,10 @@ function draw(pen) {
 
 /** @param {CanvasRenderingContext2D} pen @param {Screen} screen @param {Frame} frame */
 function drawCaption(pen, screen, frame) {
-  const [middle, share] = [screen.y - CAPTION / 2, screen.w / screen.sides.length];
+  const width = screen.sides.length > 1 ? Math.max(screen.w, Math.min(640, surface.width - 2 * GAP)) : screen.w;
+  const [middle, share] = [screen.y - CAPTION / 2, width / screen.sides.length];
   screen.sides.forEach((side, i) => {
-    const x = screen.x + i * share;
+    const x = screen.x + (screen.w - width) / 2 + i * share;
     const input = frame.sides[side]?.input;
     const held = input ? fitted(`Input: ${input}`, share * 0.55) : "";
     const title = state.summary?.sides[side]?.title ?? "";
@@ -239,15 +240,20 @@ function drawRings(pen, screen, frame) {
     for (const place of [own, dashed]) {
       if (!place) continue;
       const box = view.rect(place);
-      const pad = Math.max(3, 9 - Math.min(box.w, box.h) / 2);
+      const pad = Math.max(4, 9 - Math.min(box.w, box.h) / 2);
       const ring = { x: box.x - pad, y: box.y - pad, w: box.w + 2 * pad, h: box.h + 2 * pad };
       pen.strokeStyle = pen.fillStyle = differs(object) ? ON_SCREEN.differs : ON_SCREEN.selected;
-      pen.lineWidth = selected ? 2.5 : 1.25;
+      pen.lineWidth = selected ? 2.5 : 1.5;
       pen.setLineDash(place === own ? [] : [5, 4]);
       const anchor = outside(box, screen) ? drawPointer(pen, screen, box) : ring;
       if (anchor === ring) {
         pen.beginPath();
         pen.roundRect(ring.x, ring.y, ring.w, ring.h, 10);
+        // A dark edge keeps a ring visible on any sprite.
+        pen.save();
+        [pen.strokeStyle, pen.lineWidth, pen.globalAlpha] = [ink.screen, pen.lineWidth + 2, 0.6];
+        pen.stroke();
+        pen.restore();
         pen.stroke();
       }
       if (first && (selected || frame.differing <= MOST_RING_LABELS))

@@ -98,7 +98,7 @@ func (d *Desk) answerLanes(q lanesQuestion) (Answer, error) {
 		if b.Task != nil && b.To-b.From >= labelColumns && (b.Band == timeline.Body || b.Band == timeline.Aside) {
 			label, answer.Labels = len(answer.Labels), append(answer.Labels, taskName(b.Task))
 		}
-		if b.Task != nil && q.Object != "" && b.Task.Object == q.Object {
+		if b.Task != nil && isFor(b.Task, q.Object) {
 			flags |= boxLit
 		}
 		switch {
@@ -241,9 +241,9 @@ func (w *work) flags(q lanesQuestion) []uint8 {
 			flags[task] |= flag
 		}
 	}
-	for i := range w.Tasks {
-		if q.Object != "" && w.Tasks[i].Object == q.Object {
-			flags[i] = boxLit
+	for task, concerned := range w.concerning(q.Object) {
+		if concerned {
+			flags[task] = boxLit
 		}
 	}
 	set(w.find(q.Task), boxSelected)

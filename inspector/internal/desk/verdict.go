@@ -107,6 +107,7 @@ type sideSummary struct {
 	Title    string   `json:"title"`
 	Holds    string   `json:"holds"`
 	Frames   int      `json:"frames"`
+	Spans    bool     `json:"spans"`
 	Facts    []fact   `json:"facts"`
 	Warnings []string `json:"warnings"`
 }
@@ -268,5 +269,5 @@ func (s *side) summary(instants int64) *sideSummary {
 		facts[i][1] = shortened(facts[i][1])
 	}
 	facts = slices.DeleteFunc(facts, func(f fact) bool { return f[1] == "" })
-	return &sideSummary{s.Name, strings.Join(holds, ", "), t.Len(), facts, append([]string{}, s.Warnings...)}
+	return &sideSummary{s.Name, strings.Join(holds, ", "), t.Len(), totals.Spans > 0, facts, append([]string{}, s.Warnings...)}
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dandyscope/dandyscope/inspector/internal/hazard"
 	"github.com/dandyscope/dandyscope/inspector/internal/timeline"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
@@ -87,6 +88,30 @@ func (w *work) find(key string) int32 {
 		}
 	}
 	return -1
+}
+
+// isFor reports whether a task is named for an object. Where runs hold only spans, the objects are the tasks' kinds.
+func isFor(t *trace.Task, object string) bool {
+	return object != "" && (t.Object == object || t.Object == "" && t.Kind == object)
+}
+
+// concerning says, per task, whether it is named for an object or uses the object's bytes, as an array of tasks does.
+func (w *work) concerning(object string) []bool {
+	concerned := make([]bool, len(w.Tasks))
+	if object == "" {
+		return concerned
+	}
+	for i := range w.Tasks {
+		concerned[i] = isFor(&w.Tasks[i], object)
+	}
+	for _, bytes := range hazard.NewAtlas(w.Work).Locate(object, "") {
+		for _, a := range w.Accesses {
+			if _, touched := a.Intersect(bytes); touched && a.Op != trace.Fetch && a.Op != trace.WriteBack {
+				concerned[a.Task] = true
+			}
+		}
+	}
+	return concerned
 }
 
 // A taskLink is a task as a list shows it.
@@ -195,9 +220,9 @@ func (w *work) next(from int32, direction int, object string) int32 {
 	order := func(a, b int32) int {
 		return direction * cmp.Or(cmp.Compare(extents[a].Start, extents[b].Start), cmp.Compare(extents[b].End, extents[a].End), cmp.Compare(a, b))
 	}
-	best := int32(-1)
+	best, concerned := int32(-1), w.concerning(object)
 	for i := range int32(len(w.Tasks)) {
-		if direction == 0 || extents[i].Span < 0 || object != "" && w.Tasks[i].Object != object {
+		if direction == 0 || extents[i].Span < 0 || object != "" && !concerned[i] {
 			continue
 		}
 		if (from < 0 || order(i, from) > 0) && (best < 0 || order(i, best) < 0) {

@@ -64,7 +64,7 @@ func Colour(kind string) uint8 {
 	for i := range len(kind) {
 		hash = (hash ^ uint32(kind[i])) * 16777619
 	}
-	return uint8(1 + hash%Colours)
+	return uint8(1 + hash>>14%Colours) // the low bits of this hash mix poorly
 }
 
 const (
