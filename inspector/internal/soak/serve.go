@@ -20,8 +20,8 @@ import (
 const (
 	// maxStack keeps the top of a stack, which is what places a failure.
 	maxStack = 6000
-	// stackLimit ends a runaway recursion long before Go's own limit of a gigabyte.
-	stackLimit = 64 << 20
+	// stackLimit ends a runaway recursion early: printing a stack of a gigabyte, the default, takes a minute.
+	stackLimit = 16 << 20
 	// watchTick is how often the watch looks for progress.
 	watchTick = 50 * time.Millisecond
 )
