@@ -244,7 +244,7 @@ class Page {
       case "held":
         return { title: "Paused", actions: { Resume: () => this.#hold(false) } };
       case "parted": {
-        const actions = { "Inspect the difference": inspect, "Play on": playOn, "New game": restart };
+        const actions = { Inspect: inspect, "Play on": playOn, "New game": restart };
         return { title: `The engines part in frame ${last}`, text: detail, style: "low bad", actions };
       }
       case "broken": {
