@@ -263,7 +263,7 @@ func TestInputPastALimitIsRefusedWithoutReadingOn(t *testing.T) {
 		{then: lanes.String(), want: "line 4097: over the limit: more than 4096 lanes"},
 		{start: "[", then: threads.String(), want: "more than 4096 lanes"},
 		{then: "1 abcd\n", opts: inspector.OpenOptions{MaxUnpacked: 1 << 20}, want: "more than 1 MiB once unpacked"},
-		{start: gzipped("1 abcd\n"), then: gzipped(strings.Repeat("#"+strings.Repeat(" ", 1<<20)+"\n", 4)), want: "more than 500 times its size"},
+		{start: gzipped("1 abcd\n"), then: gzipped(strings.Repeat("#"+strings.Repeat(" ", 1<<20)+"\n", 4)), want: "more than 250 times its size"},
 	} {
 		rest := &endless{text: strings.Repeat(c.then, 1+4096/len(c.then))}
 		_, err := inspector.Open(t.Context(), "log", io.MultiReader(strings.NewReader(c.start), rest), c.opts)

@@ -22,10 +22,11 @@ const (
 	MaxLanes = 4096
 	// MaxUnpacked bounds a file's size after decompression.
 	MaxUnpacked = 4 << 30
-	// MaxRatio bounds compression once ratioGrace bytes have come out. Logs
-	// reach about 50 to 1, and a run of one byte 1000 to 1 or more.
-	MaxRatio   = 500
-	ratioGrace = 64 << 20
+	// The ratios bound compression once ratioGrace bytes have come out. Each lies
+	// above what a log of a still world reaches, and below one line repeated for ever.
+	maxGzipRatio = 250
+	maxZstdRatio = 2000
+	ratioGrace   = 64 << 20
 
 	// maxNameBytes bounds the field names of one record together, since
 	// flattening repeats a long key for everything under it.

@@ -42,6 +42,7 @@ type unpacked struct {
 	read    int64
 	limit   int64
 	wrapper string // the innermost compression, if any
+	ratio   int64  // the most that it may compress
 	cut     bool   // the compressed stream ends early
 	closers []func()
 }
@@ -67,10 +68,10 @@ func unpack(ctx context.Context, r io.Reader, opts *Options) (*unpacked, error) 
 		case depth == maxWrappers:
 			err = overLimit("compressed more than %d times over", maxWrappers)
 		case gzipped:
-			u.wrapper = "gzip"
+			u.wrapper, u.ratio = "gzip", maxGzipRatio
 			u.r, err = gzip.NewReader(in)
 		default:
-			u.wrapper = "zstd"
+			u.wrapper, u.ratio = "zstd", maxZstdRatio
 			var z *zstd.Decoder
 			if z, err = zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow)); err == nil {
 				u.r, u.closers = z, append(u.closers, z.Close)
@@ -98,8 +99,8 @@ func (u *unpacked) Read(p []byte) (int, error) {
 	switch {
 	case u.read > u.limit:
 		return 0, overLimit("more than %s once unpacked", byteCount(u.limit))
-	case u.read > ratioGrace && u.read/MaxRatio > u.file.read:
-		return 0, overLimit("it unpacks to more than %d times its size, which no log does; unpack it first if it is one", MaxRatio)
+	case u.ratio > 0 && u.read > ratioGrace && u.read/u.ratio > u.file.read:
+		return 0, overLimit("it unpacks to more than %d times its size, which no log does; unpack it first if it is one", u.ratio)
 	case u.wrapper != "" && errors.Is(err, io.ErrUnexpectedEOF):
 		u.cut = true
 		return n, io.EOF

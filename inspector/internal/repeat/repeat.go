@@ -70,6 +70,8 @@ func Repeat(ctx context.Context, opts Options, open Opener) (report *Report, err
 	defer func() {
 		if err != nil || report.Verdict == diff.Equal {
 			_ = os.RemoveAll(dir) // it is new, and holds only this call's logs
+		} else {
+			_ = os.Remove(dir) // only if it is empty
 		}
 	}()
 	peers := diff.Peers{Options: opts.Compare}
