@@ -31,14 +31,27 @@ const (
 
 // progress is the emulator's state of a task.
 type progress struct {
-	next     *task
-	base     uint32 // of its buffers in local store
-	priority int32
-	at       spe.Cycles // when its transfers in, and later out, end
-	path     spe.Cycles // the longest chain of work up to its start, and later its end
+	next      *task
+	at        spe.Cycles // when its transfers in, and later out, end
+	path      spe.Cycles // the longest chain of work up to its start, and later its end
+	base      uint32     // of its buffers in local store
+	place     CPU
+	linger    bool
+	perturbed bool // otherwise its perturbation is left over from an earlier task
+	named     bool // likewise for its object
+}
+
+type perturbation struct {
+	priority int64
 	slow     spe.Cycles
-	place    CPU
-	linger   bool
+}
+
+// extraLatency is what the schedule adds to t's transfers.
+func (e *emulator) extraLatency(t *task) spe.Cycles {
+	if t.perturbed {
+		return e.m.plan.slowDMA + t.slow
+	}
+	return e.m.plan.slowDMA
 }
 
 // An event packs a time, a sort and an SPE, so that the least is the next, and
@@ -204,7 +217,7 @@ func (e *emulator) admit(first int, path spe.Cycles) {
 
 // makeReady takes a task that waits for nothing.
 func (e *emulator) makeReady(t *task) {
-	t.priority, t.slow, t.place, t.linger = 0, 0, t.cpu, false
+	t.perturbed, t.place, t.linger = false, t.cpu, false
 	switch plan := &e.m.plan; {
 	case !plan.active:
 		e.enqueue(t)
@@ -217,7 +230,7 @@ func (e *emulator) makeReady(t *task) {
 
 func (e *emulator) perturb(t *task) {
 	c := e.m.plan.choose(t.hash, len(e.spes))
-	t.priority, t.slow, t.linger = int32(c[Priority]), spe.Cycles(c[Slow]), c[Linger] != 0
+	t.perturbed, t.priority, t.slow, t.linger = true, c[Priority], spe.Cycles(c[Slow]), c[Linger] != 0
 	if t.cpu == AnySPE {
 		t.place = CPU(c[Place])
 	}
@@ -226,7 +239,7 @@ func (e *emulator) perturb(t *task) {
 	}
 	switch {
 	case c[Last] != 0:
-		e.last.push(-int64(t.priority), t)
+		e.last.push(-t.priority, t)
 	case c[Delay] != 0:
 		e.delayed.push(int64(e.clock)+c[Delay], t)
 	default:

@@ -39,6 +39,9 @@ func (m *Manager) id(t *task) TaskID {
 // schedules, checking and errors need those, so a plain run never pays for it.
 func (m *Manager) identify() {
 	for _, t := range m.tasks[m.identified:m.created] {
+		if !t.named {
+			t.object = ""
+		}
 		h := hashText(t.kind.hash, t.object)
 		if t.object != "" && t.number >= 0 {
 			var digits [12]byte

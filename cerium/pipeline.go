@@ -110,7 +110,7 @@ func (p *pipeline) read(running *task) {
 		}
 	}
 	if t.at = max(s.Clock, p.listAt); bytes > 0 {
-		s.ExtraLatency = plan.slowDMA + t.slow
+		s.ExtraLatency = p.e.extraLatency(t)
 		t.at = s.Reserve(t.at, occupancy)
 		p.bytesIn += int64(bytes)
 		if p.check != nil {
@@ -140,7 +140,7 @@ func (t *task) overlaps(base, size uint32) bool {
 func (p *pipeline) run(t *task) {
 	s := p.spe
 	start := s.Clock
-	s.ExtraLatency = p.m.plan.slowDMA + t.slow
+	s.ExtraLatency = p.e.extraLatency(t)
 	p.e.current = &p.Context
 	p.execute(t, t.base)
 	t.path += s.Clock - start

@@ -66,10 +66,10 @@ type readyQueue struct {
 
 func (q *readyQueue) push(t *task) {
 	q.len++
-	if t.priority == 0 {
+	if !t.perturbed || t.priority == 0 {
 		q.plain.push(t)
 	} else {
-		q.ranked.push(-int64(t.priority), t)
+		q.ranked.push(-t.priority, t)
 	}
 }
 

@@ -103,3 +103,10 @@ func TestHeapEqualsSorting(t *testing.T) {
 		}
 	}
 }
+
+func TestHotPartOfATaskFitsTwoCacheLines(t *testing.T) {
+	var record task
+	if hot := unsafe.Offsetof(record.buffers) + unsafe.Sizeof(buffer{}); unsafe.Sizeof(hot) == 8 && (hot > 128 || unsafe.Sizeof(record)%64 != 0) {
+		t.Errorf("%d hot bytes of %d", hot, unsafe.Sizeof(record))
+	}
+}

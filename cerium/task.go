@@ -71,7 +71,8 @@ type Kind struct {
 	scratch uint32
 }
 
-// task is the record behind a Task. Records are reused by the next Run.
+// task is the record behind a Task. Records are reused by the next Run. A task
+// with one buffer, under the plain schedule, touches only the first 128 bytes.
 type task struct {
 	m       *Manager
 	kind    *Kind
@@ -81,14 +82,15 @@ type task struct {
 	taskCounts
 	index    int32 // in m.tasks
 	elements int32
-	object   string
 
+	progress
 	buffers [MaxBuffers]buffer
 	params  [MaxParams]uint32
 
+	object          string
 	number, ordinal int32
 	hash            uint64
-	progress
+	perturbation
 	_ [16]byte // makes a record whole cache lines
 }
 
@@ -253,7 +255,7 @@ func (h Task) For(name string, number int) Task {
 		h.t.failSpawned(h.run)
 		return h
 	}
-	h.t.object, h.t.number = name, int32(number)
+	h.t.named, h.t.object, h.t.number = true, name, int32(number)
 	return h
 }
 
@@ -398,7 +400,7 @@ func (m *Manager) Create(kind *Kind) Task {
 func (m *Manager) newTask(kind *Kind) *task {
 	t := m.tasks[m.created]
 	m.created++
-	t.kind, t.open, t.post, t.waiters, t.object = kind, m.run, nil, nil, ""
+	t.kind, t.open, t.post, t.waiters, t.named = kind, m.run, nil, nil, false
 	t.taskCounts, t.elements = taskCounts{}, 1
 	return t
 }

@@ -53,6 +53,11 @@ const (
 	// spinFor is how long an idle worker polls before it parks: about what it
 	// costs to wake one.
 	spinFor = 100 * time.Microsecond
+	// worthwhile is the least work that repays moving tasks to another core's
+	// cache. After each shorter visit a helper stays away twice as long, up to
+	// maxBackOff, so tiny graphs run mostly on one core.
+	worthwhile = 20 * time.Microsecond
+	maxBackOff = 64 * time.Microsecond
 )
 
 func newThreads(m *Manager, n int) *threads {
@@ -201,6 +206,9 @@ func (w *worker) help() {
 	for w.await(); !p.stopping.Load(); w.await() {
 		if gate := p.gate.Load(); gate&gateOpen != 0 && p.gate.CompareAndSwap(gate, gate+gateInside+gateEntry) {
 			w.visit()
+			for until := p.now() + w.backOff; w.inbox.size.Load() == 0 && p.now() < until; {
+				runtime.Gosched()
+			}
 		}
 	}
 }
@@ -212,7 +220,11 @@ func (w *worker) visit() {
 		if !finished { // a body is ending this goroutine
 			p.running.Go(w.help)
 		}
-		w.busy += p.now() - start
+		took := p.now() - start
+		w.busy += took
+		if w.backOff = min(max(2*w.backOff, pollEvery), maxBackOff); took >= worthwhile {
+			w.backOff = 0
+		}
 		if !inside(p.gate.Add(^uint64(gateInside - 1))) {
 			p.workers[0].unpark()
 		}

@@ -20,6 +20,7 @@ type worker struct {
 	released   []*task
 	ended      int
 	busy, idle time.Duration
+	backOff    time.Duration // how long this helper leaves others' queues alone after a visit
 	failure    failure
 
 	_      cacheLine
