@@ -87,11 +87,14 @@ func withData(t testing.TB, cfg server.Config) server.Config {
 	return cfg
 }
 
-func start(t testing.TB, cfg server.Config) *host {
+func start(t testing.TB, cfg server.Config, adjust ...func(*server.Server)) *host {
 	t.Helper()
 	cfg = withData(t, cfg)
 	s, err := server.Listen(cfg)
 	must(t, err)
+	for _, f := range adjust {
+		f(s)
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan error, 1)
 	go func() { done <- s.Serve(ctx) }()

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/dandyscope/dandyscope/inspector/trace"
 	"github.com/dandyscope/dandyscope/server"
 	"github.com/dandyscope/dandyscope/server/stream"
 )
@@ -179,5 +180,37 @@ func TestAStreamGivesUpOnAServerThatStaysAway(t *testing.T) {
 	_, _ = w.Write(hashLog(1, 1))
 	if err := w.Close(); err == nil || !strings.Contains(err.Error(), h.url) {
 		t.Errorf("%v", err)
+	}
+}
+
+func TestARecordersFramesReachAViewerOneByOne(t *testing.T) {
+	h := start(t, server.Config{})
+	w := h.stream(stream.Options{})
+	viewer := h.dial("ws/streams/"+sourceOf(w.Link()), object{})
+	recorder := trace.NewRecorder(w, trace.Header{Title: "match"})
+	var seen trace.Trace
+	const frames = 3
+	for n := range frames {
+		recorder.Object("ship", "x", 10*n)
+		must(t, recorder.EndFrame(int64(n)))
+		must(t, recorder.Flush())
+		for seen.Len() <= n {
+			viewer.until("binary")
+			_, err := seen.Write(viewer.binary)
+			must(t, err)
+			viewer.binary = nil
+		}
+		f, err := seen.Frame(n)
+		must(t, err)
+		if x := f.Object("ship").Get("x"); x != trace.IntValue(int64(10*n)) {
+			t.Errorf("frame %d: x is %v", n, x)
+		}
+	}
+	must(t, recorder.Close())
+	must(t, w.Close())
+	hosted, err := trace.Open(h.get("api/traces/" + viewer.until("ended").Trace).body)
+	must(t, err)
+	if hosted.Len() != frames || hosted.Truncated() || hosted.Header().Title != "match" {
+		t.Errorf("%d frames, cut short %t, %+v", hosted.Len(), hosted.Truncated(), hosted.Header())
 	}
 }

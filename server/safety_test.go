@@ -12,7 +12,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/gorilla/websocket"
 
@@ -258,36 +257,5 @@ func TestOversizedAndMalformedMessagesAreRefused(t *testing.T) {
 	}
 	if !websocket.IsCloseError(err, websocket.CloseMessageTooBig) && !strings.Contains(err.Error(), "reset") {
 		t.Errorf("a piece over 256 KiB: %v", err)
-	}
-}
-
-func TestPeersThatGoQuietAreDropped(t *testing.T) {
-	if !long {
-		t.Skip("waits out the real timeouts; set DANDY_LONG=1")
-	}
-	t.Parallel()
-	h := start(t, server.Config{})
-	quiet := map[string]net.Conn{
-		"no hello": h.dial("ws/library", nil).NetConn(),
-		"no pong":  h.dial("ws/library", object{}).NetConn(),
-	}
-	for what, text := range map[string]string{
-		"no request":  "",
-		"half a head": "GET / HTTP/1.1\r\n",
-		"half a body": "POST /api/traces HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n1 abc",
-		"unread body": "POST /healthz HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n",
-	} {
-		conn, err := net.Dial("tcp", h.addr())
-		must(t, err)
-		defer conn.Close()
-		fmt.Fprint(conn, text)
-		quiet[what] = conn
-	}
-	deadline := time.Now().Add(2 * patience)
-	for what, conn := range quiet {
-		_ = conn.SetReadDeadline(deadline)
-		if _, err := io.ReadAll(conn); os.IsTimeout(err) {
-			t.Errorf("%s: still open", what)
-		}
 	}
 }

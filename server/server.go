@@ -28,15 +28,12 @@ import (
 	"github.com/dandyscope/dandyscope/server/internal/room"
 	"github.com/dandyscope/dandyscope/server/internal/site"
 	"github.com/dandyscope/dandyscope/server/internal/store"
+	"github.com/dandyscope/dandyscope/server/internal/timeout"
 	"github.com/dandyscope/dandyscope/server/internal/wire"
 	"github.com/dandyscope/dandyscope/static"
 )
 
 const (
-	// headerTimeout drops a connection that opens and says nothing.
-	headerTimeout = 10 * time.Second
-	// idleTimeout is longer than a proxy's, so that the proxy closes first.
-	idleTimeout = 2 * time.Minute
 	// maxHeader leaves room for the cookies of other programs on the same host.
 	maxHeader = 64 << 10
 	// stopTimeout lets uploads finish, and ends within the ten seconds that container runtimes allow.
@@ -51,6 +48,7 @@ type Server struct {
 	listener  net.Listener
 	guard     *guard.Guard
 	store     *store.Store
+	timeouts  timeout.Set
 }
 
 // Listen takes the address and the data folder, or says who has them.
@@ -62,7 +60,7 @@ func Listen(cfg Config) (_ *Server, err error) {
 		return nil, err
 	}
 	cfg.Log = orDiscard(cfg.Log)
-	s := &Server{cfg: cfg, guard: &guard.Guard{Token: cfg.Token, Rate: cfg.Limits.Rate}}
+	s := &Server{cfg: cfg, timeouts: timeout.Usual(), guard: &guard.Guard{Token: cfg.Token, Rate: cfg.Limits.Rate}}
 	if cfg.URL != "" {
 		if s.guard.Public, err = wire.Base(cfg.URL); err != nil {
 			return nil, err
@@ -161,13 +159,13 @@ func (s *Server) Serve(ctx context.Context) (err error) {
 	programs := site.NewPrograms(files, s.cfg.Log)
 	routes := api.New(api.Parts{
 		Site: site.New(files, programs), Store: s.store, Rooms: rooms, Live: streams, Guard: s.guard, Log: s.cfg.Log,
-		Temporary: s.temporary, MaxSize: s.cfg.Limits.Size, MaxSockets: s.cfg.Limits.Connections,
+		Temporary: s.temporary, MaxSize: s.cfg.Limits.Size, MaxSockets: s.cfg.Limits.Connections, Timeouts: s.timeouts,
 	})
 	web := &http.Server{
 		Handler:           routes,
-		ReadHeaderTimeout: headerTimeout,
-		ReadTimeout:       api.StallTimeout, // a body that is being read moves this on
-		IdleTimeout:       idleTimeout,
+		ReadHeaderTimeout: s.timeouts.Header,
+		ReadTimeout:       s.timeouts.Stall, // a body that is being read moves this on
+		IdleTimeout:       s.timeouts.Idle,
 		MaxHeaderBytes:    maxHeader,
 		ErrorLog:          slog.NewLogLogger(s.cfg.Log.Handler(), slog.LevelWarn),
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/dandyscope/dandyscope/server/internal/room"
 	"github.com/dandyscope/dandyscope/server/internal/socket"
 	"github.com/dandyscope/dandyscope/server/internal/store"
+	"github.com/dandyscope/dandyscope/server/internal/timeout"
 )
 
 // Parts are what the routes are served from.
@@ -36,6 +37,8 @@ type Parts struct {
 	MaxSize int64
 	// MaxSockets is the most websockets at once.
 	MaxSockets int
+	// Timeouts bound each wait for a peer.
+	Timeouts timeout.Set
 }
 
 // An API answers every request to a server.
@@ -132,7 +135,7 @@ func (a *API) Close() {
 
 func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	began := time.Now()
-	x := newExchange(w, r)
+	x := newExchange(w, r, a.Timeouts)
 	h := w.Header()
 	h.Set("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'; sandbox")
 	h.Set("X-Content-Type-Options", "nosniff")

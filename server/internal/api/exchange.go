@@ -12,16 +12,11 @@ import (
 	"time"
 
 	"github.com/dandyscope/dandyscope/server/internal/refusal"
+	"github.com/dandyscope/dandyscope/server/internal/timeout"
 )
 
-const (
-	// StallTimeout ends a transfer that has stopped moving, in either direction.
-	StallTimeout = 30 * time.Second
-	// longestUpload ends one that only trickles. It allows a gigabyte at 300 kB a second.
-	longestUpload = time.Hour
-	// writeStep is how much must move within one StallTimeout.
-	writeStep = 64 << 10
-)
+// writeStep is how much must move before a download counts as stalled.
+const writeStep = 64 << 10
 
 // An exchange is one request's ResponseWriter. It moves the deadlines on while
 // bytes move, and keeps what the log and the metrics need.
@@ -29,6 +24,7 @@ type exchange struct {
 	http.ResponseWriter
 	control *http.ResponseController
 	request *http.Request
+	stall   time.Duration
 
 	route   string
 	status  int
@@ -36,17 +32,17 @@ type exchange struct {
 	in, out int64
 }
 
-func newExchange(w http.ResponseWriter, r *http.Request) *exchange {
-	x := &exchange{ResponseWriter: w, control: http.NewResponseController(w), request: r.Clone(r.Context()), route: "none"}
+func newExchange(w http.ResponseWriter, r *http.Request, timeouts timeout.Set) *exchange {
+	x := &exchange{ResponseWriter: w, control: http.NewResponseController(w), request: r.Clone(r.Context()), stall: timeouts.Stall, route: "none"}
 	if r.Body != http.NoBody {
-		x.request.Body = &body{ReadCloser: r.Body, exchange: x, deadline: time.Now().Add(longestUpload)}
+		x.request.Body = &body{ReadCloser: r.Body, exchange: x, deadline: time.Now().Add(timeouts.Upload)}
 	}
 	return x
 }
 
 func (x *exchange) WriteHeader(status int) {
 	x.status = status
-	_ = x.control.SetWriteDeadline(time.Now().Add(StallTimeout)) // the write reports a closed connection
+	_ = x.control.SetWriteDeadline(time.Now().Add(x.stall)) // the write reports a closed connection
 	x.ResponseWriter.WriteHeader(status)
 }
 
@@ -55,7 +51,7 @@ func (x *exchange) Write(p []byte) (int, error) {
 		x.WriteHeader(http.StatusOK)
 	}
 	for done := 0; done < len(p); {
-		_ = x.control.SetWriteDeadline(time.Now().Add(StallTimeout))
+		_ = x.control.SetWriteDeadline(time.Now().Add(x.stall))
 		n, err := x.ResponseWriter.Write(p[done:min(done+writeStep, len(p))])
 		done, x.out = done+n, x.out+int64(n)
 		if err != nil {
@@ -81,7 +77,7 @@ func (b *body) Read(p []byte) (int, error) {
 	if b.ended {
 		return 0, io.EOF
 	}
-	_ = b.exchange.control.SetReadDeadline(time.Now().Add(min(StallTimeout, time.Until(b.deadline))))
+	_ = b.exchange.control.SetReadDeadline(time.Now().Add(min(b.exchange.stall, time.Until(b.deadline))))
 	n, err := b.ReadCloser.Read(p)
 	b.exchange.in += int64(n)
 	switch {

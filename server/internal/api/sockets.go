@@ -25,7 +25,7 @@ func (a *API) socket(run session) handler {
 			return err
 		}
 		defer a.closeSocket()
-		return socket.Serve(a.stopping, w, r, func(c *socket.Conn) error {
+		return socket.Serve(a.stopping, w, r, a.Timeouts, func(c *socket.Conn) error {
 			return run(c, r.PathValue("id"), a.Guard.CheckToken(cmp.Or(c.Hello.Token, guard.Bearer(r))))
 		})
 	}

@@ -19,16 +19,13 @@ import (
 
 	"github.com/dandyscope/dandyscope/server/internal/notify"
 	"github.com/dandyscope/dandyscope/server/internal/refusal"
+	"github.com/dandyscope/dandyscope/server/internal/timeout"
 	"github.com/dandyscope/dandyscope/server/internal/wire"
 )
 
 const (
 	// MaxText is the largest text message: a view with a capture inline, twice over.
 	MaxText = 32 << 10
-	// helloTimeout bounds how long someone without a token can hold a place.
-	helloTimeout = 10 * time.Second
-	// writeTimeout drops a peer that has stopped reading.
-	writeTimeout = 20 * time.Second
 	// lingerTimeout is the time a peer gets to read why it is being closed;
 	// closing at once with its data unread would reset the connection.
 	lingerTimeout = 2 * time.Second
@@ -38,7 +35,7 @@ const (
 var ErrGone = errors.New("the peer has gone")
 
 var upgrader = websocket.Upgrader{
-	HandshakeTimeout: helloTimeout,
+	HandshakeTimeout: timeout.Usual().Header,
 	// Buffers are small and pooled, as most of a thousand sockets are idle.
 	ReadBufferSize:  1 << 10,
 	WriteBufferSize: 4 << 10,
@@ -55,6 +52,7 @@ type Conn struct {
 	Hello wire.Hello
 
 	ws      *websocket.Conn
+	unread  time.Duration // how long a write may take
 	sending sync.Mutex
 	pumps   sync.WaitGroup
 	closing chan struct{}
@@ -63,19 +61,19 @@ type Conn struct {
 
 // Serve upgrades a request, reads its hello and calls run, which reads until
 // it gets an error. The peer is told that error. The socket closes when ctx ends.
-func Serve(ctx context.Context, w http.ResponseWriter, r *http.Request, run func(*Conn) error) error {
+func Serve(ctx context.Context, w http.ResponseWriter, r *http.Request, timeouts timeout.Set, run func(*Conn) error) error {
 	ws, err := upgrader.Upgrade(w, r, nil)
 	if err != nil {
 		return ErrGone // it has been answered
 	}
 	defer ws.Close()
-	c := &Conn{ws: ws, closing: make(chan struct{})}
+	c := &Conn{ws: ws, unread: timeouts.Unread, closing: make(chan struct{})}
 	ws.SetReadLimit(wire.MaxPiece)
 	defer context.AfterFunc(ctx, func() {
 		c.Close(refusal.New(http.StatusServiceUnavailable, "the server is stopping"))
 	})()
 
-	silent := time.AfterFunc(helloTimeout, func() {
+	silent := time.AfterFunc(timeouts.Header, func() {
 		c.Close(refusal.New(http.StatusRequestTimeout, "no hello came"))
 	})
 	_, err = c.Read(&c.Hello)
@@ -106,7 +104,7 @@ func (c *Conn) beat() {
 			return
 		case <-tick.C:
 			// The reader notices a peer that has gone.
-			_ = c.ws.WriteControl(websocket.PingMessage, nil, time.Now().Add(writeTimeout))
+			_ = c.ws.WriteControl(websocket.PingMessage, nil, time.Now().Add(c.unread))
 			_ = c.Send([]byte(`{"type":"beat"}`))
 		}
 	}
@@ -188,7 +186,7 @@ func (c *Conn) SendBinary(p []byte) error { return c.write(websocket.BinaryMessa
 func (c *Conn) write(kind int, p []byte) error {
 	c.sending.Lock()
 	defer c.sending.Unlock()
-	if c.ws.SetWriteDeadline(time.Now().Add(writeTimeout)) != nil || c.ws.WriteMessage(kind, p) != nil {
+	if c.ws.SetWriteDeadline(time.Now().Add(c.unread)) != nil || c.ws.WriteMessage(kind, p) != nil {
 		return ErrGone
 	}
 	return nil
