@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math/bits"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/dandyscope/dandyscope/game/internal/input"
 	"github.com/dandyscope/dandyscope/game/internal/recipe"
@@ -46,30 +43,9 @@ func NewReference(ctx context.Context, r recipe.Recipe) (*Reference, error) {
 			return nil, err
 		}
 		ref.input, ref.hashes = append(ref.input, w.Input), append(ref.hashes, s.Fingerprint())
-		ref.Violation = cmp.Or(w.Check(), w.SoftLock())
+		ref.Violation = s.Violation()
 	}
 	return ref, nil
-}
-
-// Fingerprint is the state's hash with the last frame's events mixed in, in any
-// order. Two runs can reach one state and yet log different rows.
-func (s *Session) Fingerprint() uint64 {
-	sum := s.game.Hash()
-	if len(s.game.Journal.Events) == 0 {
-		return sum
-	}
-	events := s.Events().Events
-	for i := range events {
-		e := &events[i]
-		h := xxhash.Sum64String(e.Name) + 3*xxhash.Sum64String(e.Object)
-		for field := range e.Fields() {
-			const odd = 0x9e3779b97f4a7c15
-			v := e.Value(field)
-			h = bits.RotateLeft64((h^v.Bits^xxhash.Sum64String(v.Text))*odd, 29)
-		}
-		sum += h
-	}
-	return sum
 }
 
 // Frames returns how many frames the reference played.

@@ -100,6 +100,9 @@ func (s *Session) World() *rules.World { return &s.game.World }
 // Journal returns what happened in the last frame.
 func (s *Session) Journal() *rules.Journal { return &s.game.Journal }
 
+// Violation returns the first invariant that does not hold, or else the soft lock that the game is in, or nil.
+func (s *Session) Violation() error { return cmp.Or(s.game.Check(), s.game.SoftLock()) }
+
 // Manager returns the task manager, or nil on the sequential engine.
 func (s *Session) Manager() *cerium.Manager {
 	if s.tasks == nil {

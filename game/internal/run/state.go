@@ -10,10 +10,12 @@ import (
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
+const hashField = "hash"
+
 // The frame's own fields are the buttons, the status, these, and then the pointers.
 var afterStatus = []trace.Field{
 	{Name: "draws", Kind: trace.Uint},
-	{Name: "hash", Kind: trace.Text},
+	{Name: hashField, Kind: trace.Text},
 	{Name: "clock", Kind: trace.Float64, Note: true},
 	{Name: "uptime", Kind: trace.Float64, Note: true},
 	{Name: "time", Kind: trace.Float64, Note: true},
@@ -137,7 +139,7 @@ func (d *describer) state(w *rules.World) {
 	own.Set(0, trace.IntValue(int64(w.Input.Buttons)))
 	widen(own.Bits[1:], w.Words()[:], statusMasks)
 	at := fill(own, 1+rules.StatusWords,
-		trace.UintValue(w.Random.Drawn), trace.TextValue(HashText(w.Hash())),
+		trace.UintValue(w.Random.Drawn), trace.TextValue(hashText(w.Hash())),
 		trace.Float64Value(w.Clock.Reading()), trace.Float64Value(w.Clock.Uptime()),
 		trace.Float64Value(w.Clock.Timer()), trace.Float64Value(w.Clock.TrueTimer()))
 	for _, p := range w.Input.Pointers {
@@ -145,8 +147,8 @@ func (d *describer) state(w *rules.World) {
 	}
 }
 
-// HashText spells a state hash as traces and reports do.
-func HashText(hash uint64) string {
+// hashText spells a state hash as traces and reports do.
+func hashText(hash uint64) string {
 	var digits [16]byte
 	for i := range digits {
 		digits[i] = "0123456789abcdef"[hash>>(60-4*i)&15]

@@ -142,23 +142,9 @@ func (f *Failure) classify(ctx context.Context, r recipe.Recipe) error {
 	return nil
 }
 
-// window records a frame and the one before. It plays from the start, since
-// what went wrong may lie in a local store, outside any snapshot.
+// window records a frame and the one before.
 func window(ctx context.Context, r recipe.Recipe, frame int) (*trace.Trace, error) {
 	r.Frames, r.Width, r.Height = frame+1, 0, 0
-	s, err := run.Start(r)
-	if err != nil {
-		return nil, err
-	}
 	t := new(trace.Trace)
-	for err == nil && !s.Done() {
-		if s.Frame() == max(frame-1, 0) {
-			var w *trace.Writer
-			if w, err = s.Record(t, true); err == nil {
-				w.Uncompressed = true
-			}
-		}
-		err = cmp.Or(err, ctx.Err(), s.Step())
-	}
-	return t, cmp.Or(err, s.Close())
+	return t, run.RecordTail(ctx, r, 2, t)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/dandyscope/dandyscope/game"
@@ -303,11 +304,17 @@ func (c *Cabinet) describe(m *game.Mismatch) string {
 	if c.plan.Engine == "seq" {
 		own, other = other, own
 	}
+	subject := m.Object
+	if m.Event != "" {
+		subject = strings.TrimSpace("the event " + m.Event + " " + m.Object)
+	}
 	switch {
 	case m.B == "":
-		return fmt.Sprintf("%s has %s, and %s does not.", own, m.Object, other)
+		return fmt.Sprintf("%s has %s, and %s does not.", own, subject, other)
 	case m.A == "":
-		return fmt.Sprintf("%s has %s, and %s does not.", other, m.Object, own)
+		return fmt.Sprintf("%s has %s, and %s does not.", other, subject, own)
+	case m.Event != "":
+		return fmt.Sprintf("In %s, %s is %s on %s and %s on %s.", subject, m.Field, m.A, own, m.B, other)
 	case m.Object == "":
 		return fmt.Sprintf("The %s is %s on %s and %s on %s.", m.Field, m.A, own, m.B, other)
 	default:
