@@ -130,19 +130,21 @@ function draw(pen) {
 
 /** @param {CanvasRenderingContext2D} pen @param {Screen} screen @param {Frame} frame */
 function drawCaption(pen, screen, frame) {
-  const width = screen.sides.length > 1 ? Math.max(screen.w, Math.min(640, surface.width - 2 * GAP)) : screen.w;
-  const [middle, share] = [screen.y - CAPTION / 2, width / screen.sides.length];
-  screen.sides.forEach((side, i) => {
-    const x = screen.x + (screen.w - width) / 2 + i * share;
-    const input = frame.sides[side]?.input;
-    const held = input ? fitted(`Input: ${input}`, share * 0.55) : "";
-    const title = state.summary?.sides[side]?.title ?? "";
+  const middle = screen.y - CAPTION / 2;
+  const inputs = new Set(screen.sides.map((side) => frame.sides[side]?.input).filter(Boolean));
+  const held = inputs.size > 0 ? fitted(`Input: ${[...inputs].join(" / ")}`, screen.w * 0.5) : "";
+  const right = screen.x + screen.w - textWidth(held);
+  pen.fillStyle = ink.muted;
+  pen.fillText(held, right, middle);
+  pen.fillStyle = ink.text;
+  let x = screen.x;
+  for (const side of screen.sides) {
+    const title = screen.sides.length > 1 ? ["with", "as ghosts"][side] : (state.summary?.sides[side]?.title ?? "");
+    const text = fitted(title, right - x - 28);
     drawLetter(pen, side, x, middle);
-    pen.fillStyle = ink.text;
-    pen.fillText(fitted(i ? `Ghosts: ${title}` : title, share - 34 - textWidth(held)), x + 19, middle);
-    pen.fillStyle = ink.muted;
-    pen.fillText(held, x + share - textWidth(held) - (i + 1 < screen.sides.length ? GAP : 0), middle);
-  });
+    pen.fillText(text, x + 19, middle);
+    x += 24 + textWidth(text);
+  }
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {Screen} screen @param {Frame} frame */

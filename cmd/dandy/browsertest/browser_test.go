@@ -46,9 +46,11 @@ func browser(t testing.TB) *rod.Browser {
 	if chromium.browser != nil {
 		return chromium.browser
 	}
-	l := launcher.New().Bin(findChromium()).Leakless(false).NoSandbox(os.Geteuid() == 0).
+	l := launcher.New().Bin(findChromium()).NoSandbox(os.Geteuid() == 0).
 		Set("disable-background-networking").Set("disable-component-update").Set("no-pings").
 		Set("enable-unsafe-swiftshader").Set("mute-audio").
+		// Test machines have no GPU. WebGL must emulate one, but pages and 2D canvases are quicker without.
+		Set("disable-accelerated-2d-canvas").Set("disable-gpu-rasterization").
 		// Whatever a page or the browser asks for, nothing leaves this machine.
 		Set("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost")
 	url, err := l.Launch()

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -80,12 +81,15 @@ type process struct {
 	cmd *exec.Cmd
 }
 
+// endsWithTests keeps a server from outliving tests that are killed, where the system can.
+var endsWithTests *syscall.SysProcAttr
+
 var address = regexp.MustCompile(`http://\S+`)
 
 func launch(args ...string) (*process, error) {
 	cmd := exec.Command(dandyBin, args...)
 	var log bytes.Buffer
-	cmd.Stderr = &log
+	cmd.Stderr, cmd.SysProcAttr = &log, endsWithTests
 	stdout, err := cmd.StdoutPipe()
 	if err != nil {
 		return nil, err

@@ -14,6 +14,27 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 )
 
+// firstLoad is the most that the inspector may fetch, compressed, before it can open a log.
+const firstLoad = 2 << 20
+
+func TestTheFirstLoadIsSmall(t *testing.T) {
+	needServer(t) // a plain file server need not compress
+	b := open(t, "inspect.html")
+	b.drop(writeFile(t, "sums.log", "1 aa11bb22\n2 cc33dd44\n"))
+	b.waitText(sentence, "2 frames")
+	// What a worker fetches is not among the page's entries, so the page fetches it too.
+	b.eval(`await Promise.all(["inspector/worker.js", "built/wasm_exec.js"].map(async (url) => (await fetch(url)).blob()))`)
+	sizes := b.eval(`Object.fromEntries(performance.getEntries().filter((e) => e.encodedBodySize).map((e) => [e.name, e.encodedBodySize]))`).Map()
+	total := 0
+	for _, size := range sizes {
+		total += size.Int()
+	}
+	t.Logf("%d bytes in %d files", total, len(sizes))
+	if _, counted := sizes[siteURL+"built/inspect.wasm"]; !counted || total > firstLoad {
+		t.Errorf("the first load is %d bytes, and may be %d: %v", total, firstLoad, sizes)
+	}
+}
+
 // stopwatch notes, in the page's own clock, when files are dropped and when a condition first holds.
 const stopwatch = `(window.timed = new Promise((done) => addEventListener("drop", () => {
 	const began = performance.now(), check = () => %s ? done(performance.now() - began) : requestAnimationFrame(check);

@@ -1,0 +1,5 @@
+package browsertest
+
+import "syscall"
+
+func init() { endsWithTests = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} }
