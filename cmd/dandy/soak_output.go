@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -109,7 +110,8 @@ func printSoak(con *console, r *inspector.SoakReport, p *publisher, asJSON bool)
 		if len(f.Recipe) > 0 {
 			fmt.Fprintf(&out, "   Repeat:  %s\n", commandLine("verify", f.Recipe))
 		}
-		if traces, _ := filepath.Glob(filepath.Join(f.Folder, "[ab].trace")); f.Folder != "" && traces != nil {
+		traces := []string{filepath.Join(f.Folder, "a.trace"), filepath.Join(f.Folder, "b.trace")}
+		if _, err := os.Stat(traces[1]); f.Folder != "" && err == nil {
 			fmt.Fprintf(&out, "   Inspect: %s\n", commandLine("open", traces))
 		}
 		if f.Link != "" && len(f.Link) <= maxPrintedLink {

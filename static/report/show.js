@@ -26,7 +26,12 @@ function heading(report, live) {
   return make(
     "div",
     "heading",
-    make("div", "", make("h1", "", runs ? `${found} in ${counted(runs, "run")}` : "No run has ended"), stateBadge(report, live)),
+    make(
+      "div",
+      "",
+      make("h1", "", runs ? `${found} in ${counted(runs, "run")}` : "No run has ended"),
+      stateBadge(report, live),
+    ),
     make("p", "muted", about.join(" · "), settings.length > 0 && " · ", make("code", "", settings.join(" "))),
   );
 }
@@ -38,7 +43,11 @@ function figures(report) {
     ["Played", duration(played), `${whole(frames)} frames in ${duration(seconds)}`],
     ["Failed runs", whole(failed), `of ${whole(runs)}`],
     ["Mean time to failure", meanTime(report), "of play"],
-    ["Coverage", `${Math.floor((100 * reached) / (features.length || 1))}%`, `${reached} of ${features.length} features`],
+    [
+      "Coverage",
+      `${Math.floor((100 * reached) / (features.length || 1))}%`,
+      `${reached} of ${features.length} features`,
+    ],
   ];
   const tile = (/** @type {string[]} */ [name, value, note]) =>
     make("div", "card", make("dt", "muted", name), make("dd", "value", value), make("dd", "muted", note));
@@ -60,7 +69,10 @@ function copyButton(command) {
 }
 
 /** @param {Finding} finding @param {string} site */
-function failureCard({ kind, class: cause, frame, summary, stack, count, seconds, flags, minimal, link, folder }, site) {
+function failureCard(
+  { kind, class: cause, frame, summary, stack, count, seconds, flags, minimal, link, folder },
+  site,
+) {
   const open = link?.startsWith("inspect") && make("a", "button primary", "Open in the inspector");
   if (open) open.href = site + link;
   const command = `dandy verify ${flags}`;
@@ -88,7 +100,10 @@ const panel = (title, ...content) => make("section", "card panel", make("h2", ""
 
 /** @param {Report} report */
 function charts(report) {
-  const key = [make("span", "swatch failed", "play per failed run"), make("span", "swatch clean", "no failure: at least this")];
+  const key = [
+    make("span", "swatch failed", "play per failed run"),
+    make("span", "swatch clean", "no failure: at least this"),
+  ];
   return make(
     "div",
     "charts",
@@ -114,7 +129,9 @@ function neverReached({ features }) {
     bar.max = all.length;
     bar.value = all.length - missed.length;
     bar.ariaLabel = group;
-    const state = missed.length ? make("span", "badge warn", `${missed.length} never`) : make("span", "badge good", "all");
+    const state = missed.length
+      ? make("span", "badge warn", `${missed.length} never`)
+      : make("span", "badge good", "all");
     const cells = [make("b", "", group), bar, make("span", "muted", `${bar.value} of ${bar.max}`), state];
     if (!missed.length) return make("div", "group", ...cells);
     const details = make("details", "", make("summary", "group", ...cells), missedList(missed));
@@ -179,7 +196,7 @@ function replacePart(old, fresh) {
   });
   /** @param {Element} part */
   const controls = (part) => [...part.querySelectorAll("a, button, summary")];
-  const focused = controls(old).findIndex((control) => control === document.activeElement);
+  const focused = controls(old).indexOf(document.activeElement ?? old);
   old.replaceWith(fresh);
   /** @type {HTMLElement | undefined} */ (controls(fresh)[focused])?.focus({ preventScroll: true });
 }

@@ -12,8 +12,9 @@ import (
 	"time"
 )
 
-// saveEvery is the most play that a power cut loses, and the age of a live report.
-const saveEvery = 3 * time.Second
+// The time between saves is the most play that a power cut loses, and the age of
+// a live report. It is short while someone may be watching, and then spares the disk.
+const firstSaveGap, longestSaveGap = time.Second, 15 * time.Second
 
 // Options describe a soak. Dir, Subject, Frames, Hang, Pool and Parallel are required.
 type Options struct {
@@ -130,14 +131,12 @@ func (c *campaign) sit(ctx context.Context) (*Report, error) {
 }
 
 func repeat(over <-chan struct{}, do func()) {
-	ticker := time.NewTicker(saveEvery)
-	defer ticker.Stop()
-	for {
+	for gap := firstSaveGap; ; gap = min(gap+gap/16, longestSaveGap) {
 		do()
 		select {
 		case <-over:
 			return
-		case <-ticker.C:
+		case <-time.After(gap):
 		}
 	}
 }
