@@ -6,7 +6,7 @@ import { counted, duration, make, meanTime, moment, shape, whole } from "./parts
 /** @typedef {{at: number, label: string}} Tick A place from 0 to 1 on an axis. */
 
 /** Round times, from which an axis of time takes its ticks. */
-const ROUND_TIMES = [0.01, 0.1, 1, 10, 60, 600, 3600, 36000, 86400, 864000, 8640000, 31536000, 315360000, 3153600000];
+const ROUND_TIMES = [0.1, 1, 10, 60, 600, 3600, 36000, 86400, 864000, 8640000, 31536000, 315360000, 3153600000];
 /** More labels than this collide on a phone. */
 const MOST_TICKS = 6;
 

@@ -9,6 +9,10 @@ import { counted, duration, make, meanTime, moment, whole } from "./parts.js";
 
 /** A running soak reports every few seconds; one that has been silent this long has been killed or cut off. */
 const SILENT_MS = 60000;
+/** A longer list of what was never reached starts folded. */
+const FEW_MISSED = 40;
+/** More heat maps in a row would be too small to read. */
+const MOST_ACROSS = 6;
 
 /** @param {Report} report @param {boolean} live */
 function stateBadge({ running, finished, updated }, live) {
@@ -76,7 +80,7 @@ function failureCard(
   const open = link?.startsWith("inspect") && make("a", "button primary", "Open in the inspector");
   if (open) open.href = site + link;
   const command = `dandy verify ${flags}`;
-  const facts = [counted(count, "run"), `first after ${duration(seconds)}`];
+  const facts = [counted(count, "run"), `first after ${duration(Math.max(0.1, seconds))}`];
   facts.push(`${minimal ? "shrunk to" : "repeats in"} ${counted(frame + 1, "frame")}`);
   const title = make("div", "title", make("h3", "", cause ?? kind), cause && make("span", "badge bad", kind));
   return make(
@@ -142,15 +146,16 @@ function neverReached({ features }) {
   return section("Never reached", "What no run got to has not been tested.", make("div", "card groups", ...rows));
 }
 
-/** A longer list starts folded. */
-const FEW_MISSED = 40;
-
 /** @param {Report} report */
 function heatMaps(report) {
   return [...Map.groupBy(report.maps, ({ group }) => group)].map(([group, maps]) => {
     const key = make("span", "key", "never", make("span", "ramp"), "often");
     if (maps.some(({ boxes }) => boxes)) key.append(make("span", "swatch outline", "a control"));
-    return section(group, key, make("div", "maps", ...maps.map((map) => heatMap(report, map))));
+    const grid = make("div", "maps", ...maps.map((map) => heatMap(report, map)));
+    // Rows of equal length leave no map alone on the last.
+    const across = Math.ceil(maps.length / Math.ceil(maps.length / MOST_ACROSS));
+    grid.style.setProperty("--across", String(Math.max(across, 4)));
+    return section(group, key, grid);
   });
 }
 

@@ -2,6 +2,8 @@ package browsertest
 
 import (
 	"encoding/json"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -25,19 +27,23 @@ func TestTheReportFileStandsAlone(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := open(t, "file://"+writeFile(t, "moved.html", string(report)))
+	alone := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/" {
+			t.Errorf("the report asked for %s", r.URL)
+		}
+		_, _ = w.Write(report)
+	}))
+	defer alone.Close()
+	b := open(t, alone.URL)
 	b.waitText("h1", "1 distinct failure in 6 runs")
 	b.waitText(".failure", "float-rounding")
 	b.waitText(".failure .files", `<b onclick="x">&`)
 	b.waitText(".groups", "boss_serpent")
 	b.wait(`document.querySelectorAll(".bar.clean").length === 1 && document.querySelectorAll(".bar.failed").length === 1`)
 	b.wait(`[...document.querySelectorAll("canvas")].some((c) => c.getContext("2d").getImageData(0, 0, c.width, c.height).data.some(Boolean))`)
-	for _, scheme := range []string{"light", "dark"} {
-		b.scheme(scheme)
-		b.audit()
-		b.shot("report-" + scheme)
-	}
-	b.resize(375, 700)
+	b.auditBothSchemes()
+	b.resize(375, 1900)
+	b.shot("report-phone")
 	b.wait(`document.documentElement.scrollWidth <= innerWidth`)
 
 	// Its recipe link is for a plain "dandy serve", and here opens on the tests' site.
@@ -53,6 +59,9 @@ func TestTheReportOnTheServerFollowsTheSoak(t *testing.T) {
 	b.waitText("h1", "No failure in 2 runs")
 	soak(t, "--out", folder, "--server", server.url, "--runs", "3", "--fault", "spu-float")
 	b.waitText("h1", "1 distinct failure in 3 runs")
+	b.scheme("dark")
+	b.resize(1280, 1900)
+	b.shot("report-live")
 	b.clickText(".failure a", "Open in the inspector")
 	b.waitText("body", "float-rounding")
 

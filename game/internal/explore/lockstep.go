@@ -4,6 +4,8 @@ package explore
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/dandyscope/dandyscope/game/internal/input"
 	"github.com/dandyscope/dandyscope/game/internal/recipe"
@@ -64,8 +66,13 @@ func noteTouches(notes *inspector.SoakNotes, w *rules.World, in *input.Frame) {
 	}
 }
 
+// describe makes a sentence of a summary that is an error's text.
 func describe(f trial.Failure) inspector.SoakFailure {
-	return inspector.SoakFailure{Kind: f.Kind, Class: f.Class, Frame: f.Frame, Summary: f.Summary}
+	summary := f.Summary
+	if f.Kind == trial.Invariant || f.Kind == trial.SoftLock {
+		summary = fmt.Sprintf("In frame %d, %s.", f.Frame, strings.TrimPrefix(summary, f.Class+": "))
+	}
+	return inspector.SoakFailure{Kind: f.Kind, Class: f.Class, Frame: f.Frame, Summary: summary}
 }
 
 // Diagnose replays the run from frame 0, as its recipe will. That names a
