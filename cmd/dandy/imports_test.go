@@ -35,6 +35,7 @@ var mustNotReach = map[string][]string{
 	"game/internal/super": {module + "/cerium"},                             // the reference has no task manager
 	"wasm/inspect":        {"net/http", "github.com/hajimehoshi/ebiten/v2"}, // megabytes, and a panic in a worker
 	"wasm/play":           {"net/http"},
+	"wasm/replay":         {"net/http", "github.com/hajimehoshi/ebiten/v2"},
 }
 
 // goList returns a line of fields for each package of the module, as built for a target.
