@@ -13,6 +13,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -82,8 +83,11 @@ func (e explorer) explore(ctx context.Context, schedules []cerium.Schedule) erro
 		if err != nil {
 			return err
 		}
-		if report.Cause != nil {
+		switch {
+		case report.Cause != nil, report.First != nil && other.err == nil:
 			return e.explain(ctx, a, b, report, other)
+		case other.err == nil && !slices.Equal(other.frames, plain.frames):
+			return other.report("The program runs other frames than under the plain schedule.", other.hazard)
 		}
 		if failure = cmp.Or(failure, other.failure()); other.err != nil {
 			break

@@ -158,3 +158,29 @@ func TestAnErrorFromTheProgramFailsTheTest(t *testing.T) {
 		t.Error(said)
 	}
 }
+
+func TestAScheduleThatChangesTheNumberOfFramesFailsTheTest(t *testing.T) {
+	said := explore(t, ceriumtest.Options{}, func(m *cerium.Manager) error {
+		cerium.Share(m, "state", make([]total, 1))
+		idle := m.Define(cerium.Kind{Name: "Idle", Cycles: 500, Run: func(*cerium.Context) {}})
+		// The winner is kept outside any shared array, where no hazard can show.
+		frames, winner := int64(2), -1
+		for frame := int64(0); frame < frames; frame++ {
+			m.BeginFrame(frame)
+			for i := range 2 {
+				m.Create(idle).For("racer", i).Post(func(*cerium.Post) {
+					if winner < 0 {
+						winner, frames = i, frames+int64(i)
+					}
+				}).Spawn()
+			}
+			if err := m.Run(); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if !strings.Contains(said, "plain schedule") || !strings.Contains(said, "set Schedule") {
+		t.Errorf("said %q", said)
+	}
+}
