@@ -81,6 +81,8 @@ func recipeValues(flag string) (values []string) {
 		return []string{"task", "seq", "threads"}
 	case "collisions":
 		return []string{"serial", "parallel"}
+	case "clock":
+		return game.Clocks()
 	case "fault":
 		for _, fault := range game.Faults() {
 			values = append(values, fault.Name)

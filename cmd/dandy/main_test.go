@@ -60,3 +60,19 @@ func TestAFailedWriteKeepsTheOldFile(t *testing.T) {
 		t.Errorf("error %v, %d bytes, %d files", err, len(kept), len(entries))
 	}
 }
+
+func TestAReplacedFileKeepsItsPermissions(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "private")
+	if err := os.WriteFile(path, []byte("old"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	before, errBefore := os.Stat(path)
+	errWrite := new(console).writeFile(path, func(io.Writer) error { return nil })
+	after, errAfter := os.Stat(path)
+	if err := errors.Join(errBefore, errWrite, errAfter); err != nil {
+		t.Fatal(err)
+	}
+	if after.Mode() != before.Mode() || after.Size() != 0 {
+		t.Errorf("%v became %v, with %d bytes", before.Mode(), after.Mode(), after.Size())
+	}
+}

@@ -39,8 +39,9 @@ func (con *console) writeFile(path string, write func(io.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
+	old, absent := os.Stat(path)
 	// A device or a pipe cannot be replaced by renaming.
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	if absent == nil && !old.Mode().IsRegular() {
 		f, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {
 			return writeError(path, err)
@@ -53,6 +54,9 @@ func (con *console) writeFile(path string, write func(io.Writer) error) error {
 		return writeError(path, err)
 	}
 	defer os.Remove(draft)
+	if absent == nil {
+		_ = f.Chmod(old.Mode().Perm()) // a private file stays private, where the file system has modes
+	}
 	if err := errors.Join(writeBuffered(f, write), f.Close()); err != nil {
 		return err
 	}
