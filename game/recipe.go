@@ -53,11 +53,12 @@ func (r Recipe) Flags() []string { return r.inner().Flags() }
 // link, such as "schedule.3~fault.stale-bullets".
 func (r Recipe) Text() string { return r.inner().Text() }
 
-// Validate reports the first reason why the recipe cannot run.
-func (r Recipe) Validate() error { return r.inner().Validate() }
-
 // WithCapture returns the recipe that replays c, from c's seed and stage.
 func (r Recipe) WithCapture(c *Capture) Recipe { return Recipe(r.inner().WithCapture(c)) }
+
+// WithoutInput returns the recipe with the default input, seed and stage, for
+// a link that carries one capture for two recipes.
+func (r Recipe) WithoutInput() Recipe { return Recipe(r.inner().WithoutInput()) }
 
 // Reference returns the same run on the sequential engine. It keeps a fault of
 // the interface, which touches every engine, and drops a fault of the tasks.

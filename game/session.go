@@ -28,7 +28,6 @@ type Options struct {
 type Session struct {
 	run    *run.Session
 	writer *trace.Writer
-	load   []float64
 }
 
 // Start returns a session before its first frame. Close it when done.
@@ -100,17 +99,6 @@ func (s *Session) Stats() cerium.Stats {
 		return m.Stats()
 	}
 	return cerium.Stats{}
-}
-
-// Load returns the share of the last frame for which each of [Session.Lanes]
-// was busy. It holds until the next call.
-func (s *Session) Load() []float64 {
-	stats := s.Stats()
-	s.load = s.load[:0]
-	for lane := range stats.Busy {
-		s.load = append(s.load, stats.Load(lane))
-	}
-	return s.load
 }
 
 // Record ends any trace, and starts one on w with the next frame. A nil w starts none.

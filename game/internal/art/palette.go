@@ -41,8 +41,6 @@ var (
 	Green  = RGB(green[5])
 	Cyan   = RGB(cyan[4])
 	Blue   = RGB(blue[2])
-	Pink   = RGB(pink[4])
-	Violet = RGB(violet[4])
 )
 
 // RGB returns the colour written 0xRRGGBB.

@@ -46,14 +46,6 @@ type Capture struct {
 	Frames []input.Frame
 }
 
-// At returns the input of frame n. Past the end nothing is touched.
-func (c *Capture) At(n int) input.Frame {
-	if n < len(c.Frames) {
-		return c.Frames[n]
-	}
-	return input.Frame{}
-}
-
 // Encode returns the capture as a .pad file.
 func (c *Capture) Encode() []byte {
 	head := []byte(magic)

@@ -29,12 +29,6 @@ func (h *History) Add(in input.Frame) {
 	h.frames++
 }
 
-// Len returns the number of frames added.
-func (h *History) Len() int { return h.frames }
-
-// Last returns the input added last.
-func (h *History) Last() input.Frame { return h.last }
-
 // Branch returns a history with the same past and a future of its own.
 func (h *History) Branch() History {
 	branch := History{before: h.before, last: h.last, frames: h.frames}

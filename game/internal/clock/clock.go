@@ -87,9 +87,6 @@ func (c *Clock) ResetTimer() {
 	c.mark, c.markTick = c.count(), c.ticks
 }
 
-// Kind returns the clock's design.
-func (c *Clock) Kind() Kind { return c.kind }
-
 // Reading returns the seconds that the clock shows since power-on.
 func (c *Clock) Reading() float64 { return c.count() / c.countsPerSecond() }
 

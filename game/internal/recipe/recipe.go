@@ -82,6 +82,13 @@ func (r Recipe) WithCapture(c *capture.Capture) Recipe {
 	return r
 }
 
+// WithoutInput returns the recipe with the default input, seed and stage.
+func (r Recipe) WithoutInput() Recipe {
+	plain := Default()
+	r.Input, r.Capture, r.Seed, r.Stage = plain.Input, nil, plain.Seed, plain.Stage
+	return r
+}
+
 // Reference returns the same run on the sequential engine, which has no tasks
 // to schedule or to get wrong.
 func (r Recipe) Reference() Recipe {

@@ -52,9 +52,6 @@ func newMonkey(c monkey.Config) Monkey {
 	return Monkey{generator}
 }
 
-// Reseed gives the monkey other luck from here on.
-func (m *Monkey) Reseed(seed uint64) { m.generator.Reseed(seed) }
-
 // Next returns the input for w's next frame. The pilot's buttons pass through
 // while a mixing monkey rests. No event reaches a debug control.
 func (m *Monkey) Next(w *rules.World, pilot input.Buttons) input.Frame {

@@ -37,8 +37,10 @@ func newPlayer(r recipe.Recipe) player {
 
 func (p *player) next(w *rules.World) input.Frame {
 	switch {
-	case p.capture != nil:
-		return p.capture.At(int(w.Frames))
+	case p.capture != nil && int(w.Frames) < len(p.capture.Frames):
+		return p.capture.Frames[w.Frames]
+	case p.capture != nil: // past its end nothing is touched
+		return input.Frame{}
 	case p.name == recipe.Bot:
 		return p.bot.Next(w)
 	case p.name == recipe.Monkey:

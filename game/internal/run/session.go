@@ -91,9 +91,6 @@ func (s *Session) Close() error {
 
 var errClosed = errors.New("the session is closed")
 
-// Recipe returns what the session was started with.
-func (s *Session) Recipe() recipe.Recipe { return s.recipe }
-
 // World returns the state, which the caller must not change.
 func (s *Session) World() *rules.World { return &s.game.World }
 
@@ -204,9 +201,6 @@ type Snapshot struct {
 	seed    uint32
 	stage   int
 }
-
-// World returns the snapshot's state, which the caller must not change.
-func (snap *Snapshot) World() *rules.World { return &snap.world }
 
 // Snapshot copies the world, the input so far and the state of the bot and the monkey.
 func (s *Session) Snapshot() *Snapshot {

@@ -316,7 +316,7 @@ func TestATraceGivesBackItsRecipeWithoutTheCaptureFile(t *testing.T) {
 	finish(t, played)
 	check(t, played.StopRecording())
 
-	want := played.Recipe().WithCapture(played.Capture())
+	want := played.recipe.WithCapture(played.Capture())
 	want.Frames = 0
 	fromFile := want
 	fromFile.Input = "gone.pad"

@@ -133,6 +133,7 @@ func (a *API) Close() {
 	a.closed.Wait()
 }
 
+// ServeHTTP sets the headers that every answer has, checks the request, routes it and logs it.
 func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	began := time.Now()
 	x := newExchange(w, r, a.Timeouts)

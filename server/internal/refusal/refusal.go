@@ -17,6 +17,7 @@ type Error struct {
 	Message string `json:"error"`
 }
 
+// Error returns the message.
 func (e *Error) Error() string { return e.Message }
 
 // New returns a refusal with a formatted message.

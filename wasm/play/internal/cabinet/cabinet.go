@@ -205,7 +205,7 @@ func (c *Cabinet) Advance(now time.Time, gamepad game.Buttons) (picture *image.R
 		c.stop(failed, err.Error())
 		return nil
 	}
-	c.meters.drawn(now, time.Since(began), c.session.Load())
+	c.meters.drawn(now, time.Since(began), c.session)
 	return picture
 }
 

@@ -104,9 +104,8 @@ func (p plan) withStartOf(r game.Recipe) plan {
 
 // withoutInput returns the recipe that, given the capture of a run of r, repeats it.
 func withoutInput(r game.Recipe) game.Recipe {
-	plain := game.DefaultRecipe()
-	r.Input, r.Capture, r.Seed, r.Stage, r.Width, r.Height = plain.Input, nil, plain.Seed, plain.Stage, 0, 0
-	return r
+	r.Width, r.Height = 0, 0
+	return r.WithoutInput()
 }
 
 // shellWords joins flags so that a shell gives them back.

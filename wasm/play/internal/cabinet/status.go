@@ -3,6 +3,8 @@ package cabinet
 import (
 	"fmt"
 	"time"
+
+	"github.com/dandyscope/dandyscope/game"
 )
 
 // Status is what the page shows of a run. static/play/machine.js describes its fields.
@@ -73,13 +75,17 @@ func blend(average *float64, sample float64) { *average += weight * (sample - *a
 
 func (m *meters) stepped(took time.Duration) { blend(&m.stepMS, took.Seconds()*1e3) }
 
-func (m *meters) drawn(now time.Time, took time.Duration, load []float64) {
+func (m *meters) drawn(now time.Time, took time.Duration, s *game.Session) {
 	blend(&m.drawMS, took.Seconds()*1e3)
-	if len(m.load) != len(load) {
-		m.load = append([]float64(nil), load...)
+	stats := s.Stats()
+	if len(m.load) != len(stats.Busy) {
+		m.load = nil
+		for lane := range stats.Busy {
+			m.load = append(m.load, stats.Load(lane))
+		}
 	}
-	for lane, share := range load {
-		blend(&m.load[lane], share)
+	for lane := range m.load {
+		blend(&m.load[lane], stats.Load(lane))
 	}
 	m.pictures++
 	if elapsed := now.Sub(m.since); elapsed >= time.Second {
