@@ -78,7 +78,7 @@ export function viewState(view, summary, numbers) {
   );
   const { frame, zoom, ...texts } = given;
   const first = summary.verdict && summary.verdict.at >= 0 ? summary.verdict : null;
-  const at = frame ? placeOf(BigInt(frame), numbers) : (first?.at ?? 0);
+  const at = frame ? placeOf(BigInt(frame), numbers) : (first?.at ?? summary.start);
   const selection = first && at === first.at && !texts.object && !(frame && "object" in view) ? first : null;
   const [from, to] = zoom?.split(":").map(Number) ?? [];
   return {

@@ -9,6 +9,8 @@ export interface Summary {
   sides: Pair<SideSummary | null>;
   verdict: Verdict | null;
   cause: Cause | null;
+  /** The place to open at where nothing differs. */
+  start: number;
   game: boolean;
   positions: boolean;
   records: boolean;

@@ -41,6 +41,13 @@ func (d *dandy) Draw(side int, f *trace.Frame, width int, ghost bool) (pixels []
 	return picture.Pix, nil
 }
 
+func (*dandy) Stage(value trace.Value) string {
+	if value.Bits == 0 {
+		return "Title"
+	}
+	return "Stage " + value.String()
+}
+
 func (*dandy) Input(f *trace.Frame) string {
 	held, touches := game.Buttons(f.Own.Get("input").Bits).String(), 0
 	for i, field := range f.Own.Fields() {

@@ -61,7 +61,7 @@ func shrink(ctx context.Context, desk *inspector.Desk) (answer any, err error) {
 	}
 	worker.Progress("Shrinking", -1)
 	small, err := game.Shrink(ctx, recipe, func(best *game.Shrunk, runs int) {
-		worker.Progress(fmt.Sprintf("Run %d: down to %d frames, %d input changes", runs, best.Recipe.Frames, best.InputChanges), -1)
+		worker.Progress(fmt.Sprintf("Shrinking: run %d, frames %d, input changes %d", runs, best.Recipe.Frames, best.InputChanges), -1)
 	})
 	if errors.Is(err, game.ErrNoFailure) {
 		return nil, fmt.Errorf("%s does not fail by itself, against the sequential engine, so there is nothing to shrink", blamed.Name())

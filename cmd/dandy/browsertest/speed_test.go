@@ -75,26 +75,28 @@ const gestures = `await (async () => {
 	return {"step-ms": high(steps), "seek-ms": high(seeks), "pan-zoom-ms": high(zooms)};
 })()`
 
-// BenchmarkTwoPlayThroughs drops two whole games with all their spans. They are equal to the end,
-// under different schedules, which is the most that a verdict has to read short of a late change.
+// BenchmarkTwoPlayThroughs drops two whole games with all their spans. Those that are equal give
+// the verdict the most to read, and those that part early give the panes the most to show.
 func BenchmarkTwoPlayThroughs(b *testing.B) {
-	folder := b.TempDir()
-	var files []string
-	for _, schedule := range []string{"0", "1"} {
-		files = append(files, filepath.Join(folder, schedule+".trace"))
-		dandy(b, "run", "--input", "bot", "--schedule", schedule, "-o", files[len(files)-1])
-	}
-	for b.Loop() {
-		page := open(b, "inspect.html")
-		page.eval(fmt.Sprintf(stopwatch, `document.querySelector("#fields td")`))
-		page.drop(files...)
-		b.ReportMetric(page.eval("await timed").Num(), "verdict-ms")
-		page.waitText("#verdict-kind", "Equal")
-		for name, value := range page.eval(gestures).Map() {
-			b.ReportMetric(value.Num(), name)
-		}
-		page.wait(`document.querySelector("#scrubber").dataset.done === "1"`)
-		b.ReportMetric(peakMegabytes(b), "peak-MB")
+	for _, pair := range []struct{ verdict, flag, value string }{{"Equal", "--schedule", "1"}, {"Diverged", "--fault", "spu-float"}} {
+		b.Run(pair.verdict, func(b *testing.B) {
+			first, second := filepath.Join(b.TempDir(), "a.trace"), filepath.Join(b.TempDir(), "b.trace")
+			dandy(b, "run", "--input", "bot", "-o", first)
+			dandy(b, "run", "--input", "bot", pair.flag, pair.value, "-o", second)
+			for b.Loop() {
+				page := open(b, "inspect.html")
+				page.wait(`performance.getEntries().some((e) => e.name.endsWith("inspect.wasm"))`)
+				page.eval(fmt.Sprintf(stopwatch, `document.querySelector("#fields td")`))
+				page.drop(first, second)
+				b.ReportMetric(page.eval("await timed").Num(), "verdict-ms")
+				page.waitText("#verdict-kind", pair.verdict)
+				page.wait(`document.querySelector("#scrubber").dataset.done === "1" && !document.querySelector("#why").textContent.includes("Comparing the rest")`)
+				for name, value := range page.eval(gestures).Map() {
+					b.ReportMetric(value.Num(), name)
+				}
+				b.ReportMetric(peakMegabytes(b), "peak-MB")
+			}
+		})
 	}
 }
 

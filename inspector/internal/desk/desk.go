@@ -38,6 +38,8 @@ type Game interface {
 	Draw(side int, f *trace.Frame, width int, ghost bool) ([]byte, error)
 	// Input says what was held in a frame.
 	Input(f *trace.Frame) string
+	// Stage names a value of the field "stage".
+	Stage(value trace.Value) string
 }
 
 // An Answer is a value to be sent as JSON, and the arrays that go with it.
@@ -95,7 +97,7 @@ func New(ctx context.Context, files []File, options diff.Options, game Game) (*D
 	d.survey = d.newSurvey()
 	for _, f := range files {
 		if totals := f.Trace.Totals(); totals.Frames > 0 {
-			perFrame := (totals.Objects + totals.Events) / int64(totals.Frames)
+			perFrame := (totals.Objects + totals.Events) / totals.Frames
 			d.block = min(d.block, int(max(blockRecords/max(perFrame, 1), 1)))
 		}
 	}

@@ -106,19 +106,10 @@ func (d *Desk) answerFrame(q frameQuestion) (Answer, error) {
 		records := d.view.records(o.Row)
 		a.Objects = append(a.Objects, listed{objectOf(o.Row), o.change, placeOf(records[0]), placeOf(records[1])})
 	}
-	var pictures [][]byte
-	d.pictureWidth = q.Width
 	for side, f := range frames {
 		if f != nil {
 			own := func(name string) string { return f.Own.Get(name).String() }
 			a.Sides[side] = &frameSide{d.inputText(f), own("draws"), own("time"), own("true_time"), own("clock")}
-		}
-		if q.Width > 0 && d.drawn && d.sides[side] != nil {
-			picture, err := d.game.Draw(side, f, q.Width, q.Ghosts && side == 1 && frames[0] != nil)
-			if err != nil {
-				return Answer{}, err
-			}
-			pictures = append(pictures, picture)
 		}
 		if q.Trails && f != nil {
 			if a.Trails, err = d.trails(a.Trails, side, q, f); err != nil {
@@ -126,7 +117,28 @@ func (d *Desk) answerFrame(q frameQuestion) (Answer, error) {
 			}
 		}
 	}
-	return Answer{Value: a, Arrays: pictures}, nil
+	pictures, err := d.pictures(q, frames)
+	return Answer{Value: a, Arrays: pictures}, err
+}
+
+func (d *Desk) pictures(q frameQuestion, frames [2]*trace.Frame) (pictures [][]byte, err error) {
+	d.pictureWidth = q.Width
+	for i, s := range d.sides {
+		if s == nil || !d.drawn || q.Width <= 0 {
+			break
+		}
+		second := i == 1 && frames[0] != nil
+		// Drawing is most of a step, and until the runs part one picture does for both.
+		if a := d.sides[0]; second && !q.Ghosts && frames[1] != nil && a.Trace.Shared(int(a.index[q.At]), s.Trace, int(s.index[q.At])) > 0 {
+			return append(pictures, pictures[0]), nil
+		}
+		picture, err := d.game.Draw(i, frames[i], q.Width, second && q.Ghosts)
+		if err != nil {
+			return nil, err
+		}
+		pictures = append(pictures, picture)
+	}
+	return pictures, nil
 }
 
 // rehearsalFrames is short enough for every enemy of a stage to turn up in a frame that is rehearsed.

@@ -91,15 +91,17 @@ type stage struct {
 	Name string `json:"name"`
 }
 
-func (s *survey) stages() []stage {
+func (d *Desk) stages() []stage {
 	stages := []stage{}
 	var last trace.Value
-	for at, value := range s.stage {
+	for at, value := range d.survey.stage {
 		if value.Kind == trace.Absent || value == last {
 			continue
 		}
 		name := value.String()
-		if _, number := value.Number(); number {
+		if _, number := value.Number(); d.drawn {
+			name = d.game.Stage(value)
+		} else if number {
 			name = "Stage " + name
 		}
 		if last, stages = value, append(stages, stage{at, name}); len(stages) > maxStages {
@@ -130,7 +132,7 @@ func (d *Desk) answerSurvey(q surveyQuestion) (Answer, error) {
 		Value: struct {
 			Done   float64 `json:"done"`
 			Stages []stage `json:"stages"`
-		}{d.survey.progress(), d.survey.stages()},
+		}{d.survey.progress(), d.stages()},
 		Arrays: [][]byte{bytesOf(values)},
 	}, d.broken
 }

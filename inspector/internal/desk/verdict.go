@@ -94,6 +94,7 @@ type summary struct {
 	Sides     [2]*sideSummary `json:"sides"`
 	Verdict   *verdict        `json:"verdict"`
 	Cause     *Explanation    `json:"cause"`
+	Start     int             `json:"start"` // the place to open at where nothing differs
 	Game      bool            `json:"game"`
 	Positions bool            `json:"positions"`
 	Records   bool            `json:"records"`
@@ -155,7 +156,18 @@ func (d *Desk) answerSummary() (answer Answer, err error) {
 			return Answer{}, err
 		}
 	}
+	// A game begins with its title screen, and its busiest frame has more to show.
+	for at := 0; d.drawn && at < len(d.numbers); at++ {
+		if d.timeline.Slot(at) > d.timeline.Slot(s.Start) {
+			s.Start = at
+		}
+	}
 	if r := d.report; r != nil {
+		if r.Verdict == diff.Shorter {
+			for s.Start = len(d.numbers) - 1; s.Start > 0 && min(d.sides[0].index[s.Start], d.sides[1].index[s.Start]) < 0; {
+				s.Start--
+			}
+		}
 		s.Verdict = &verdict{Kind: r.Verdict, Sentence: r.Summary, More: append([]string{}, r.Details...), Partial: d.follower != nil, At: -1}
 		if d.growing() && r.First == nil {
 			s.Verdict.Kind, s.Verdict.More = live, []string{}
