@@ -2,6 +2,8 @@ package browsertest
 
 import (
 	"bufio"
+	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -10,6 +12,7 @@ import (
 	"regexp"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 )
@@ -146,6 +149,9 @@ func millionSpans(b *testing.B) string {
 	return path
 }
 
+// longestOpening is as long as anyone waits for a file to open.
+const longestOpening = time.Minute
+
 // BenchmarkAMillionSpans drops one file on the inspector and on speedscope, and times each until it draws.
 func BenchmarkAMillionSpans(b *testing.B) {
 	file := millionSpans(b)
@@ -160,9 +166,14 @@ func BenchmarkAMillionSpans(b *testing.B) {
 			page.waitText("body", viewer.ready)
 			page.eval(fmt.Sprintf(stopwatch, viewer.drawn))
 			page.drop(file)
-			b.ReportMetric(page.eval("await timed").Num(), viewer.name)
-			page.shot(viewer.name)
-			page.check(page.page.Close())
+			took, err := page.page.Timeout(longestOpening).Eval("() => timed")
+			if errors.Is(err, context.DeadlineExceeded) {
+				b.ReportMetric(float64(longestOpening.Milliseconds()), "unfinished-"+viewer.name)
+			} else {
+				page.check(err)
+				b.ReportMetric(took.Value.Num(), viewer.name)
+			}
+			page.check(page.context.Close())
 		}
 	}
 }
