@@ -14,7 +14,7 @@ import (
 // description is what is known of the arrays or areas of one name.
 type description struct {
 	layout  *trace.Layout
-	derived reflect.Type // that layout came from, unless the program set it
+	derived reflect.Type // that layout came from
 	object  func(int) string
 }
 
@@ -47,32 +47,9 @@ func (r *Recorder) NameObjects(name string, object func(element int) string) {
 	r.description(name).object = object
 }
 
-// SetLayout describes the elements of the named array or area.
-//
-// Without it, the layout comes from the element's Go type. A field is named in
-// snake case, nested ones with dots, unless a tag such as `trace:"hp"` names it
-// or `trace:"-"` leaves it out. `trace:",accumulator"` marks a sum, and
-// `trace:",generator"` the state of a random number generator.
-func (r *Recorder) SetLayout(name string, layout *trace.Layout) {
-	d := r.description(name)
-	d.layout, d.derived = layout, nil
-}
-
-// Layout returns the layout of the named array or area, or nil if there is none.
-func (r *Recorder) Layout(name string) *trace.Layout {
-	for _, blocks := range [...][]*journal.Block{r.journal.Blocks, r.journal.Areas} {
-		for _, b := range blocks {
-			if b.Name == name {
-				return r.describe(b).layout
-			}
-		}
-	}
-	return nil
-}
-
 func (r *regions) describe(b *journal.Block) *description {
 	d := r.description(b.Name)
-	if d.layout == nil || d.derived != nil && d.derived != b.Element {
+	if d.derived != b.Element {
 		d.layout, d.derived = &trace.Layout{Size: uint32(b.Element.Size())}, b.Element
 		if b.Element.Kind() == reflect.Struct {
 			d.layout.Members = members(nil, b.Element, trace.Member{})

@@ -46,6 +46,11 @@ const maxNames = 1 << 14
 
 // New turns the manager's checking on and returns a recorder for it. Call it
 // between frames.
+//
+// An array's layout comes from its element's Go type. A field is named in
+// snake case, nested ones with dots, unless a tag such as `trace:"hp"` names it
+// or `trace:"-"` leaves it out. `trace:",accumulator"` marks a sum, and
+// `trace:",generator"` the state of a random number generator.
 func New(m *cerium.Manager) *Recorder {
 	m.SetCheck(true)
 	return &Recorder{

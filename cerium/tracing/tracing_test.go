@@ -123,11 +123,14 @@ func TestLayoutComesFromTheGoType(t *testing.T) {
 		{Name: "hp", Offset: 16, Size: 4}, {Name: "score", Offset: 20, Size: 4, Role: trace.Accumulator},
 		{Name: "spare_room", Offset: 24, Size: 4},
 	}}
-	r := newProgram(t, cerium.Config{}).r
-	if got := r.Layout("ships"); !reflect.DeepEqual(got, want) {
+	layouts := map[string]*trace.Layout{}
+	for _, region := range newProgram(t, cerium.Config{SPEs: 6}).frame(0).Regions {
+		layouts[region.Name] = region.Layout
+	}
+	if got := layouts["ships"]; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
-	if got := r.Layout("dice").Members[0].Role; got != trace.Generator {
+	if got := layouts["dice"].Members[0].Role; got != trace.Generator {
 		t.Errorf("the generator has role %d", got)
 	}
 }

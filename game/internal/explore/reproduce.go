@@ -57,16 +57,15 @@ func (l *lockstep) Reproduce(ctx context.Context, f inspector.SoakFailure, shrin
 	} else if r.Frames--; r.Frames == 0 {
 		return found, nil
 	}
-	a, errA := record(r.Reference())
-	b, errB := record(r)
+	a, errA := record(ctx, r.Reference())
+	b, errB := record(ctx, r)
 	found.Files["a.trace"], found.Files["b.trace"] = a, b
 	return found, cmp.Or(errA, errB)
 }
 
 // link names both runs at their last frame, with the capture once, or is empty if that is too long.
 func link(r recipe.Recipe, pad []byte) string {
-	plain := recipe.Default()
-	r.Capture, r.Input, r.Seed, r.Stage = nil, plain.Input, plain.Seed, plain.Stage
+	r = r.WithoutInput()
 	text := fmt.Sprintf("a=run:%s&b=run:%s&frame=%d&pad=%s", r.Reference().Text(), r.Text(), r.Frames-1, base64.RawURLEncoding.EncodeToString(pad))
 	if len(text) > maxLink {
 		return ""
@@ -75,21 +74,12 @@ func link(r recipe.Recipe, pad []byte) string {
 }
 
 // record traces the end of a recipe, or as far as its engine gets.
-func record(r recipe.Recipe) ([]byte, error) {
-	s, err := run.Start(r)
-	if err != nil {
-		return nil, err
-	}
+func record(ctx context.Context, r recipe.Recipe) ([]byte, error) {
 	var out bytes.Buffer
-	for err == nil && !s.Done() {
-		if s.Frame() == max(0, r.Frames-tracedFrames) {
-			_, err = s.Record(&out, true)
-		}
-		err = cmp.Or(err, s.Step())
-	}
+	// The traces are wanted even when the time for shrinking has run out.
+	err := run.RecordTail(context.WithoutCancel(ctx), r, tracedFrames, &out)
 	if _, crashed := errors.AsType[*run.Crash](err); crashed {
 		err = nil
 	}
-	err = cmp.Or(err, s.Close())
 	return out.Bytes(), err
 }
