@@ -203,6 +203,7 @@ func TestWhatIsAmbiguousOrBrokenIsRefusedWithItsPlaceAndCause(t *testing.T) {
 	const good = "{\"frame\":1,\"x\":1}\n"
 	for log, want := range map[string]string{
 		"":                            "the file is empty",
+		strings.Repeat("z", 1<<18):    "line 1 is too long",
 		"dear diary\n":                "--pattern",
 		"step,x\n1,2.5\n":             "--frame-key",
 		"{\"step\":1}\n":              "--frame-key",
@@ -228,7 +229,7 @@ func TestWhatIsAmbiguousOrBrokenIsRefusedWithItsPlaceAndCause(t *testing.T) {
 	} {
 		_, err := inspector.Open(t.Context(), "my.log", strings.NewReader(log), inspector.OpenOptions{})
 		if err == nil || !strings.HasPrefix(err.Error(), "my.log: ") || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: %v, want %q", log, err, want)
+			t.Errorf("%.200q: %v, want %q", log, err, want)
 		}
 	}
 }

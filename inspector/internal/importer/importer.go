@@ -231,6 +231,9 @@ func unknownFormat(h *head, opts *Options) error {
 	if len(h.lines) == 0 {
 		return fmt.Errorf("its first %s hold only blank lines and comments", byteCount(headSize))
 	}
+	if len(h.lines[0]) > headSize/2 {
+		return fmt.Errorf("line 1 is too long, over %s, to be of a format that is known (a JSON record's limit is %s)", byteCount(headSize/2), byteCount(MaxLine))
+	}
 	advice := `describe its lines with --pattern, such as 'tick (?P<frame>\d+) (?P<object>\w+) x=(?P<x>\S+)'`
 	if bytes.ContainsAny(h.lines[0], ",;\t") {
 		advice = fmt.Sprintf("a table needs a header with a %q column, or --frame-key to name another; for other text, %s", opts.frameKey(), advice)

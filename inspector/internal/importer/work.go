@@ -3,6 +3,7 @@ package importer
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
@@ -78,6 +79,9 @@ func (l *Log) ScanWork() func(i int) (*trace.Work, error) {
 		clear(d.ordinals)
 		clear(d.regions)
 		d.names, d.waits = d.names[:0], d.waits[:0]
+		if l.Totals.Spans/int64(l.Len()) > largeFrame {
+			d.reserve(i)
+		}
 		for _, p := range l.store.records(i) {
 			switch f, name := l.forms[p.uint()], uint32(p.uint()); f.kind {
 			case taskRecord:
@@ -89,6 +93,22 @@ func (l *Log) ScanWork() func(i int) (*trace.Work, error) {
 		}
 		return &d.work, d.resolveWaits(l.store.number(i))
 	}
+}
+
+// largeFrame is the count of spans from which growing a frame's lists step by step would waste megabytes.
+const largeFrame = 1 << 14
+
+func (d *workDecoder) reserve(i int) {
+	n := 0
+	for _, p := range d.log.store.records(i) {
+		if d.log.forms[p.uint()].kind == taskRecord {
+			n++
+		}
+	}
+	w, s := &d.work, &d.work.Spans
+	w.Tasks, d.names = slices.Grow(w.Tasks, n), slices.Grow(d.names, n)
+	s.Start, s.End, s.Task = slices.Grow(s.Start, n), slices.Grow(s.End, n), slices.Grow(s.Task, n)
+	s.Bytes, s.Lane, s.Kind = slices.Grow(s.Bytes, n), slices.Grow(s.Lane, n), slices.Grow(s.Kind, n)
 }
 
 func (d *workDecoder) task(name uint32, p packed) {
