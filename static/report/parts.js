@@ -44,7 +44,7 @@ const UNITS = [
 export function duration(seconds) {
   const [size, unit] = UNITS.find(([size]) => seconds >= size) ?? [1, "s"];
   const value = seconds / size;
-  return `${value < 10 ? Number(value.toPrecision(2)) : whole(value)} ${unit}`;
+  return `${value < 10 ? Number(value.toPrecision(2)) : whole(value)}\u00a0${unit}`;
 }
 
 /** @param {string} time */
