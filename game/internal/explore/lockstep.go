@@ -4,6 +4,7 @@ package explore
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -44,7 +45,8 @@ func (l *lockstep) Step(notes *inspector.SoakNotes) (*inspector.SoakFailure, err
 	w := l.Reference.World()
 	in := l.pilot.next(w)
 	noteTouches(notes, w, &in)
-	failure, err := l.Follow(l.Reference.Play(in))
+	played := l.Reference.Play(in)
+	failure, err := l.Follow(played)
 	for _, feature := range l.Reference.Journal().Reached {
 		notes.Reach(int(feature))
 	}
@@ -55,7 +57,14 @@ func (l *lockstep) Step(notes *inspector.SoakNotes) (*inspector.SoakFailure, err
 	if failure == nil {
 		return nil, err
 	}
-	return new(describe(*failure)), err
+	found := describe(*failure)
+	if failure.Kind == trial.Panic && played == nil {
+		played = l.Subject.Play(in) // a session that has crashed repeats its error
+	}
+	if crash, ok := errors.AsType[*run.Crash](played); ok {
+		found.Stack = string(crash.Stack)
+	}
+	return &found, err
 }
 
 func noteTouches(notes *inspector.SoakNotes, w *rules.World, in *input.Frame) {
@@ -75,6 +84,15 @@ func describe(f trial.Failure) inspector.SoakFailure {
 	return inspector.SoakFailure{Kind: f.Kind, Class: f.Class, Frame: f.Frame, Summary: summary}
 }
 
+// restate describes a replay of a failure, which has no stack of its own.
+func restate(first inspector.SoakFailure, again trial.Failure) inspector.SoakFailure {
+	f := describe(again)
+	if f.Kind == first.Kind {
+		f.Stack = first.Stack
+	}
+	return f
+}
+
 // Diagnose replays the run from frame 0, as its recipe will. That names a
 // divergence's cause, and gives the task engine the past that a branch lacks.
 func (l *lockstep) Diagnose(ctx context.Context, f inspector.SoakFailure) (inspector.SoakFailure, error) {
@@ -87,7 +105,7 @@ func (l *lockstep) Diagnose(ctx context.Context, f inspector.SoakFailure) (inspe
 		again, _, err = trial.Judge(ctx, r, true)
 	}
 	if again != nil {
-		return describe(*again), err
+		return restate(f, *again), err
 	}
 	f.Kind, f.Class = rollback, f.Kind
 	f.Summary = "The task engine fails only after a snapshot has been restored, so it keeps state outside the snapshot. " + f.Summary

@@ -42,7 +42,7 @@ func (l *lockstep) Reproduce(ctx context.Context, f inspector.SoakFailure, shrin
 		shrinker := trial.Shrinker{Hazards: f.Kind == trial.Hazard}
 		best, err := shrinker.Shrink(ctx, r)
 		if best != nil && best.Failure.Way == (trial.Way{Kind: f.Kind, Class: f.Class}) {
-			r, found.Failure, found.Minimal = best.Recipe, describe(best.Failure), err == nil
+			r, found.Failure, found.Minimal = best.Recipe, restate(f, best.Failure), err == nil
 		}
 	}
 

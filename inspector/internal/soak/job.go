@@ -178,6 +178,7 @@ func (p *player) play(run Run, j *job) (r result, err error) {
 	if r.Failure != nil {
 		p.watch.allow(longWork)
 		*r.Failure, err = run.Diagnose(context.Background(), *r.Failure)
+		r.Failure.Stack = clip(r.Failure.Stack, maxStack)
 	}
 	return r, err
 }

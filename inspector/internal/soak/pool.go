@@ -60,6 +60,9 @@ func (p *Pool) Do(ctx context.Context, text []byte) ([]byte, error) {
 	case second.Frame < 0:
 		r.Error = "a process ended before it had played a frame: " + second.Summary
 	default:
+		if second.Kind == hang {
+			second.Summary = fmt.Sprintf("Frame %d did not end within %v.", second.Frame, j.Hang)
+		}
 		r.Failure, r.Frames = second, max(0, second.Frame+1-j.Path.prefix().frames())
 	}
 	return json.Marshal(r)

@@ -15,6 +15,7 @@ package soak
 import (
 	"context"
 	"regexp"
+	"strings"
 )
 
 // A Program is what a soak plays. It must be deterministic.
@@ -128,10 +129,22 @@ func (f Failure) cause() string {
 	case f.Kind == divergence || f.Kind == hazard:
 		return divergence + " " + f.Class
 	case f.Class == "":
-		return f.Kind + " " + numbers.ReplaceAllString(f.Summary, "N")
+		return f.Kind + " " + numbers.ReplaceAllString(f.Summary, "N") + culprit(f.Stack)
 	default:
 		return f.Kind + " " + f.Class
 	}
+}
+
+// culprit returns " in " and the function that panicked, or nothing for any other stack.
+func culprit(stack string) string {
+	_, callers, _ := strings.Cut(stack, "\npanic(")
+	_, callers, _ = strings.Cut(callers, "\n")
+	for line := range strings.Lines(callers) {
+		if end := strings.LastIndex(line, "("); end > 0 && line[0] != '\t' && !strings.HasPrefix(line, "runtime.") {
+			return " in " + line[:end]
+		}
+	}
+	return ""
 }
 
 // Title gives the failure as "divergence (stale-copy)".

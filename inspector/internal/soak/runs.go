@@ -25,7 +25,7 @@ func (c *campaign) playRuns(ctx context.Context, news chan<- struct{}) (complete
 	defer cancel()
 
 	began := time.Now().Add(-seconds(s.Seconds))
-	clock := func(s *state) { s.Seconds = time.Since(began).Round(time.Millisecond).Seconds() }
+	clock := func(s *state) { s.Seconds = float64(time.Since(began).Milliseconds()) / 1000 }
 	var deadline <-chan time.Time
 	if c.For > 0 {
 		deadline = time.After(c.For - time.Since(began))

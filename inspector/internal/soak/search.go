@@ -10,8 +10,9 @@ import (
 const (
 	// A run is planned firstLag runs before its turn to be counted, and earlier as
 	// the soak goes on: at first news must travel fast, and later a fleet needs
-	// enough to do. maxLag bounds the results that wait for a slow one.
-	firstLag, lagDivisor, maxLag = 8, 8, 1024
+	// enough to do. Runs differ tenfold in length, so a shorter lag leaves cores
+	// idle behind a slow one. maxLag bounds the results that wait.
+	firstLag, lagDivisor, maxLag = 24, 4, 1024
 	// One guided run in freshShare starts from frame 0, in a new world.
 	freshShare = 4
 	// A longer way than this costs more to rebuild and to shrink than a branch is worth.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -121,7 +122,7 @@ func TestARunThatEndsItsProcessIsAFailureLikeAnyOther(t *testing.T) {
 	plain := only(t, mustSoak(t, toyOptions(t, 8, "fall", "2")))
 	for _, c := range []struct{ trouble, kind, summary, stack string }{
 		{"overflow", crash, "fatal error: stack overflow", "soak.descend"},
-		{"spin", hang, "a frame did not end", "(*climb).Step"},
+		{"spin", hang, "did not end within 100ms", "(*climb).Step"},
 		{"panic", panicked, "panic: fell in frame", "(*climb).Step"},
 	} {
 		t.Run(c.kind, func(t *testing.T) {
@@ -131,13 +132,30 @@ func TestARunThatEndsItsProcessIsAFailureLikeAnyOther(t *testing.T) {
 			}
 			r := mustSoak(t, o)
 			f := only(t, r)
-			if f.Kind != c.kind || !strings.HasPrefix(f.Summary, c.summary) || !strings.Contains(f.Stack, c.stack) {
+			if f.Kind != c.kind || !strings.Contains(f.Summary, c.summary) || !strings.Contains(f.Stack, c.stack) {
 				t.Errorf("%+v", f)
 			}
 			if r.Runs != 8 || f.Count < 2 || f.Count != plain.Count || f.Frame != plain.Frame || f.Recipe[0] != "1-to-2" {
 				t.Errorf("%d runs, %d failed, in frame %d by %v; want %+v", r.Runs, f.Count, f.Frame, f.Recipe, plain)
 			}
 		})
+	}
+}
+
+func pick(list []int, i int) int { return list[i] }
+
+func TestPanicsAreToldApartByWhereTheyHappen(t *testing.T) {
+	causeOf := func(fall func()) (cause string) {
+		defer func() {
+			cause = Failure{Kind: panicked, Summary: fmt.Sprint(recover()), Stack: string(debug.Stack())}.cause()
+		}()
+		fall()
+		return ""
+	}
+	var none []int
+	first, again := causeOf(func() { pick(none, 3) }), causeOf(func() { pick(none, 40) })
+	if other := causeOf(func() { none[3]++ }); first != again || first == other || !strings.HasSuffix(first, "soak.pick") {
+		t.Errorf("%q, %q and %q", first, again, other)
 	}
 }
 
