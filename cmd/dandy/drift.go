@@ -63,17 +63,20 @@ func (s *seconds) UnmarshalText(text []byte) error {
 		*s = seconds(n)
 		return nil
 	}
-	r, err := game.ParseFlags([]string{"--uptime", string(text)}, nil)
-	if err != nil || len(text) == 0 {
+	d, err := parseDuration(string(text))
+	if err != nil {
 		return fmt.Errorf("%q is neither seconds nor a duration such as 90s, 5h or 6d12h, of up to a century", text)
 	}
-	*s = seconds(r.Uptime.Seconds())
+	*s = seconds(d.Seconds())
 	return nil
 }
 
 func (c *driftCommand) Run(con *console) error {
 	if c.SVG == "-" && c.JSON {
 		return errors.New("--svg - and --json both want standard output")
+	}
+	if err := con.checkOutputs(namedFile{"the log", c.File}, namedFile{"--svg", c.SVG}); err != nil {
+		return err
 	}
 	switch {
 	case c.File == "" && (c.Field+c.Real+c.Unit != "" || c.readFlags != readFlags{}):

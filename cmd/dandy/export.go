@@ -29,6 +29,9 @@ func (c *exportCommand) Run(con *console) error {
 	if out, ok := con.stdout.(*os.File); ok && c.To == "trace" && c.Output == "-" && term.IsTerminal(int(out.Fd())) {
 		return errors.New("a trace is binary; name a file for it with -o")
 	}
+	if err := con.checkOutputs(namedFile{"the input", c.File}, namedFile{"-o", c.Output}); err != nil {
+		return err
+	}
 	f, err := con.openFile(c.openOptions(), c.File)
 	if err != nil {
 		return err

@@ -11,8 +11,10 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"reflect"
 	"slices"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 )
@@ -71,8 +73,13 @@ func execute(con *console, args []string) int {
 	if err != nil {
 		return con.fail(err)
 	}
-	if len(args) == 0 {
+	switch {
+	case len(args) == 0:
 		args = []string{"--help"}
+	case args[0] == "help":
+		args = slices.Concat(args[1:], []string{"--help"})
+	case args[0] == "--version":
+		args = slices.Concat([]string{"version"}, args[1:])
 	}
 	parsed, err := parser.Parse(args)
 	switch {
@@ -97,6 +104,7 @@ func newParser(con *console, exit func(int)) (*kong.Kong, error) {
 		kong.Writers(con.stdout, con.stderr),
 		kong.Exit(exit),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.TypeMapper(reflect.TypeFor[time.Duration](), kong.MapperFunc(decodeDuration)),
 		kong.WithHyphenPrefixedParameters(true),
 	}
 	ordered := slices.SortedFunc(slices.Values(commands), func(a, b command) int {

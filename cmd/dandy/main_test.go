@@ -76,3 +76,26 @@ func TestAReplacedFileKeepsItsPermissions(t *testing.T) {
 		t.Errorf("%v became %v, with %d bytes", before.Mode(), after.Mode(), after.Size())
 	}
 }
+
+func TestHelpAndVersionAnswerToTheirUsualSpellings(t *testing.T) {
+	for line, same := range map[string]string{"help": "--help", "help diff": "diff --help", "--version": "version"} {
+		if got := dandy(t, strings.Fields(line)...); got.status != exitFine || got != dandy(t, strings.Fields(same)...) {
+			t.Errorf("%s: %+v", line, got)
+		}
+	}
+}
+
+func TestEveryDurationTakesDays(t *testing.T) {
+	parser, err := newParser(new(console), func(int) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	parsed, err := parser.Parse([]string{"soak", "--for", "2d12h", "--hang", "1d"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	soak := parsed.Selected().Target.Addr().Interface().(*soakCommand)
+	if soak.For.Hours() != 60 || soak.Hang.Hours() != 24 || soak.Shrink.Seconds() != 20 {
+		t.Errorf("--for %v, --hang %v, --shrink %v", soak.For, soak.Hang, soak.Shrink)
+	}
+}

@@ -31,6 +31,44 @@ func (con *console) printJSON(v any) error {
 	return enc.Encode(v)
 }
 
+// A namedFile is a path and what the command line calls it. An empty path is no file.
+type namedFile struct{ name, path string }
+
+// checkOutputs refuses, before any work is done, outputs that have no folder or
+// that would overwrite the input or one another, under whatever name.
+func (con *console) checkOutputs(input namedFile, outputs ...namedFile) error {
+	read, _ := os.Stat(input.path)
+	if stdin, ok := con.stdin.(*os.File); ok && input.path == "-" {
+		read, _ = stdin.Stat()
+	}
+	owners := map[string]string{}
+	for _, f := range outputs {
+		place := f.path
+		if place == "" || place == os.DevNull {
+			continue
+		}
+		if place != "-" {
+			if info, err := os.Stat(place); err == nil && info.Mode().IsRegular() && os.SameFile(read, info) {
+				return fmt.Errorf("%s and %s both name %s", input.name, f.name, f.path)
+			}
+			place, _ = filepath.Abs(place)
+			folder, err := filepath.EvalSymlinks(filepath.Dir(place))
+			if err != nil {
+				return writeError(f.path, err)
+			}
+			place = filepath.Join(folder, filepath.Base(place))
+			if target, err := filepath.EvalSymlinks(place); err == nil {
+				place = target
+			}
+		}
+		if owner, taken := owners[place]; taken {
+			return fmt.Errorf("%s and %s both name %s", owner, f.name, f.path)
+		}
+		owners[place] = f.name
+	}
+	return nil
+}
+
 // writeFile makes path appear whole or not at all. "-" is standard output.
 func (con *console) writeFile(path string, write func(io.Writer) error) error {
 	if path == "-" {

@@ -33,6 +33,12 @@ Examples:
 }
 
 func (c *repeatCommand) Run(con *console) error {
+	if c.JUnit == "-" && c.JSON {
+		return errors.New("--junit - and --json both want standard output")
+	}
+	if err := con.checkOutputs(namedFile{}, namedFile{"--junit", c.JUnit}); err != nil {
+		return err
+	}
 	line := con.progress()
 	report, err := inspector.Repeat(con.ctx, inspector.RepeatOptions{
 		Command: c.Command, Runs: c.Runs, Timeout: c.Timeout, Dir: c.Out, Compare: c.compareOptions(),
@@ -42,7 +48,11 @@ func (c *repeatCommand) Run(con *console) error {
 	if err != nil {
 		return err
 	}
-	if err := con.printReport(c.JSON, report, report.Warnings); err != nil {
+	summary := *con
+	if c.JUnit == "-" {
+		summary.stdout = con.stderr
+	}
+	if err := summary.printReport(c.JSON, report, report.Warnings); err != nil {
 		return err
 	}
 	if c.JUnit != "" {

@@ -9,7 +9,7 @@ import (
 	"image/png"
 	"io"
 	"os"
-	"path/filepath"
+	"slices"
 
 	"github.com/dandyscope/dandyscope/game"
 	"github.com/dandyscope/dandyscope/game/monkey"
@@ -55,8 +55,12 @@ func (c *runCommand) Run(con *console) error {
 	if err != nil {
 		return err
 	}
-	piped, err := c.checkOutputs(r)
-	if err != nil {
+	var input string
+	if r.Capture != nil {
+		input = r.Input
+	}
+	outputs := []namedFile{{"-o", c.Output}, {"--log", c.Log}, {"--capture", c.Capture}, {"--png", c.PNG}}
+	if err := con.checkOutputs(namedFile{"--input", input}, outputs...); err != nil {
 		return err
 	}
 	warnOfIdleFault(con, r)
@@ -82,7 +86,7 @@ func (c *runCommand) Run(con *console) error {
 		summary.Stats = meter.stats(r, s.Lanes(), handlers.Slowest())
 	}
 	report := *con
-	if piped {
+	if slices.ContainsFunc(outputs, func(f namedFile) bool { return f.path == "-" }) {
 		report.stdout = con.stderr
 	}
 	if c.JSON {
@@ -99,38 +103,6 @@ func warnOfIdleFault(con *console, r game.Recipe) {
 	if r.Engine == "seq" && r.Fault != r.Reference().Fault {
 		con.warnf("%s is a mistake in the tasks, and the sequential engine has none", r.Fault)
 	}
-}
-
-// checkOutputs refuses outputs that would overwrite one another or the input,
-// and reports whether one goes to standard output.
-func (c *runCommand) checkOutputs(r game.Recipe) (piped bool, err error) {
-	var input string
-	if r.Capture != nil {
-		input = r.Input
-	}
-	owners := map[string]string{}
-	for _, f := range [...]struct{ flag, path string }{
-		{"--input", input}, {"-o", c.Output}, {"--log", c.Log}, {"--capture", c.Capture}, {"--png", c.PNG},
-	} {
-		if f.path == "" || f.path == os.DevNull {
-			continue
-		}
-		place := f.path
-		if place != "-" {
-			place, _ = filepath.Abs(place)
-			if target, err := filepath.EvalSymlinks(place); err == nil {
-				place = target
-			}
-			if _, err := os.Stat(filepath.Dir(place)); err != nil {
-				return false, writeError(f.path, err)
-			}
-		}
-		if owner, taken := owners[place]; taken {
-			return false, fmt.Errorf("%s and %s both name %s", owner, f.flag, f.path)
-		}
-		owners[place] = f.flag
-	}
-	return owners["-"] != "", nil
 }
 
 func (c *runCommand) playAndSave(con *console, s *game.Session, meter *statsMeter, live io.Writer) error {

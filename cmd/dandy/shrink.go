@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -51,8 +52,18 @@ func (c *shrinkCommand) Run(con *console) error {
 	if err != nil {
 		return err
 	}
+	if c.Output == "" || c.Output == "-" {
+		return errors.New("-o names a folder")
+	}
+	if err := checkSite(c.Site); err != nil {
+		return err
+	}
+	_, errAbsent := os.Stat(c.Output)
 	if err := os.MkdirAll(c.Output, 0o777); err != nil {
 		return writeError(c.Output, err)
+	}
+	if errAbsent != nil {
+		defer os.Remove(c.Output) // succeeds only if nothing was written
 	}
 	small, err := c.shrink(con, r)
 	switch {
@@ -91,6 +102,13 @@ func (c *shrinkCommand) shrink(con *console, r game.Recipe) (*game.Shrunk, error
 	return game.Shrink(ctx, r, func(best *game.Shrunk, runs int) {
 		progress.showf("run %d: frames %d, input changes %d", runs, best.Recipe.Frames, best.InputChanges)
 	})
+}
+
+func checkSite(site string) error {
+	if u, err := url.Parse(site); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return fmt.Errorf("--site %.80q is not an address that begins with http:// or https://", site)
+	}
+	return nil
 }
 
 // recipeLink opens a recipe beside its reference. Recipes as text need no escaping.
