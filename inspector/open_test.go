@@ -71,6 +71,7 @@ var samples = map[string]string{
 	"jsonl":  "{\"frame\": 1, \"object\": \"bé\", \"x\": 1.5}\n{\"frame\": 2, \"event\": \"hit\", \"object\": \"bé\"}\n",
 	"csv":    "frame,object,x\n1,bé,1.5\n2,bé,2.5\n",
 	"hashes": "1 9f3a11c2\n2 00ab11c2\n",
+	"pairs":  "frame 1: bé x=1.5\nframe 2: bé x=2.5\n",
 	"log":    "F64: CREATE  [NAME]bé\n[COORD]x= 120.000000  y= -128.000000\n\n[ID]6  [COORD]x= 1.000000  y= 2.000000\n",
 	"chrome": "[\n{\"ph\":\"X\",\"name\":\"bé\",\"ts\":1,\"dur\":2,\"pid\":1,\"tid\":1}\n]\n",
 }

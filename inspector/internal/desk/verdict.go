@@ -231,7 +231,7 @@ func (s *side) sample(into *summary) error {
 
 var formatNames = map[string]string{
 	"trace": "Trace", "chrome": "Chrome Trace Event JSON", "jsonl": "JSON Lines", "log": "The paper’s text log",
-	"csv": "CSV or TSV", "hashes": "Hash lines", "pattern": "Text, read by a pattern",
+	"csv": "CSV or TSV", "hashes": "Hash lines", "pairs": "Names and values", "pattern": "Text, read by a pattern",
 }
 
 // instants counts a profiler's marks without length, which "dandy info" counts as events and not as spans.

@@ -58,6 +58,7 @@ var seeds = map[string][]string{
 	},
 	CSV:    {"title\nFrame;object;x\n1;\"a\"\"b\";1,5\n2;'=c;1.234,5\n", "frame,task,lane,start,end,writes\n1,a,1,0,5,x;y\n", "# tick id x\n1 2 3\n1 3 4"},
 	Hashes: {"120 9f3a11c2\n121,0x9F3A11C2\n[12:00:01] frame 122: crc=9f3a11c2 n=1\nF5 ab"},
+	Pairs:  {"[1] frame 7: a: p=(1, {x:2}) s='a b' e= x=1,5 x=2 end\n-- tick 8 --\nb id=1 n: 2\ntick 9 hash ab\nframe=9 task=t start=1 end=2 reads=[a]"},
 	Paper:  {"super dandy >>\nF109: DELETE [NAME]a_1\n[COORD]x= 56.000000  y= -24.000000..\n[ID]6 [COORD]x= 1,5\nF1: [STATE] [NAME]\"a b\" \"X\"= \"c\""},
 	Chrome: {
 		`{"a":[1],"traceEvents":[{"ph":"B","name":"frame","ts":1,"pid":1,"tid":1},{"ph":"E","ts":2,"pid":1,"tid":1},{"ph":"X","name":"frame","ts":3,"dur":2,"pid":1,"tid":1,"bind_id":1,"flow_in":true}]}`,
@@ -77,6 +78,7 @@ func fuzzFormat(f *testing.F, name string, read func(*builder) error) {
 func FuzzJSONL(f *testing.F)  { fuzzFormat(f, JSONL, readJSONL) }
 func FuzzTable(f *testing.F)  { fuzzFormat(f, CSV, readTable) }
 func FuzzHashes(f *testing.F) { fuzzFormat(f, Hashes, readHashes) }
+func FuzzPairs(f *testing.F)  { fuzzFormat(f, Pairs, readPairs) }
 func FuzzPaper(f *testing.F)  { fuzzFormat(f, Paper, readPaper) }
 func FuzzChrome(f *testing.F) { fuzzFormat(f, Chrome, readChrome) }
 

@@ -1,6 +1,6 @@
 // Package importer reads the logs of other engines: hash lines, JSON Lines,
-// CSV, the paper's text log, Chrome Trace Event JSON, and any text by a
-// pattern. The format is told from the content. What is unambiguous is read and
+// CSV, name=value lines, the paper's text log, Chrome Trace Event JSON, and any
+// text by a pattern. The format is told from the content. What is unambiguous is read and
 // what is skipped is counted; anything else is an error that names its line.
 //
 // Reading goes from unpack.go (compression and encoding) through text.go
@@ -27,6 +27,7 @@ const (
 	Paper   = "log"
 	CSV     = "csv"
 	Hashes  = "hashes"
+	Pairs   = "pairs"
 	Pattern = "pattern"
 )
 
@@ -55,6 +56,7 @@ var formats = []format{
 	{Paper, scorePaper, readPaper},
 	{CSV, scoreTable, readTable},
 	{Hashes, scoreHashes, readHashes},
+	{Pairs, scorePairs, readPairs},
 }
 
 // A head is the start of a text.
@@ -163,7 +165,7 @@ func (in *Input) build(checking bool) (*builder, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.log.Unended = t.open && (f.name == CSV || f.name == Pattern || f.name == Hashes || f.name == Paper)
+	b.log.Unended = t.open && (f.name == CSV || f.name == Pattern || f.name == Hashes || f.name == Pairs || f.name == Paper)
 	if in.source.cut {
 		b.log.Truncated = true
 		b.warnf("the %s data is cut short; read as far as it goes", in.source.wrapper)
@@ -188,9 +190,12 @@ func (b *builder) conclude() error {
 		if len(b.tallies) > 0 {
 			reason += "; " + b.tallies[0].String()
 		}
+		if !b.log.Truncated && b.log.Skipped > 0 && b.log.Format != Pattern && b.log.Format != JSONL {
+			reason += "; " + patternAdvice
+		}
 		return errors.New(reason)
 	}
-	if b.opts.Key != "" && !b.log.sawKey && (b.log.Format == JSONL || b.log.Format == CSV || b.log.Format == Pattern) {
+	if b.opts.Key != "" && !b.log.sawKey && (b.log.Format == JSONL || b.log.Format == CSV || b.log.Format == Pairs || b.log.Format == Pattern) {
 		b.warnf("no record has the column %q that --key names", b.opts.Key)
 	}
 	return nil
@@ -227,6 +232,8 @@ func bestFormat(h *head, opts *Options) (best format, most int) {
 	return best, most
 }
 
+const patternAdvice = `describe its lines with --pattern, such as 'tick (?P<frame>\d+) (?P<object>\w+) at (?P<x>\S+)'`
+
 func unknownFormat(h *head, opts *Options) error {
 	if len(h.lines) == 0 {
 		return fmt.Errorf("its first %s hold only blank lines and comments", byteCount(headSize))
@@ -234,7 +241,7 @@ func unknownFormat(h *head, opts *Options) error {
 	if len(h.lines[0]) > headSize/2 {
 		return fmt.Errorf("line 1 is too long, over %s, to be of a format that is known (a JSON record's limit is %s)", byteCount(headSize/2), byteCount(MaxLine))
 	}
-	advice := `describe its lines with --pattern, such as 'tick (?P<frame>\d+) (?P<object>\w+) x=(?P<x>\S+)'`
+	advice := patternAdvice
 	if bytes.ContainsAny(h.lines[0], ",;\t") {
 		advice = fmt.Sprintf("a table needs a header with a %q column, or --frame-key to name another; for other text, %s", opts.frameKey(), advice)
 	}
