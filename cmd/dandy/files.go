@@ -4,6 +4,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -59,7 +60,28 @@ func (con *console) openFiles(opts inspector.OpenOptions, paths ...string) ([]*i
 	return files, cmp.Or(errs...)
 }
 
+// await gives up on read at Ctrl-C, which does not end a wait for a terminal or a silent pipe.
+func await[T any](ctx context.Context, read func() (T, error)) (none T, err error) {
+	var result T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		result, err = read()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+}
+
 func (con *console) openFile(opts inspector.OpenOptions, path string) (*inspector.File, error) {
+	return await(con.ctx, func() (*inspector.File, error) { return con.readFile(opts, path) })
+}
+
+func (con *console) readFile(opts inspector.OpenOptions, path string) (*inspector.File, error) {
 	if path == "-" {
 		return inspector.Open(con.ctx, "standard input", con.stdin, opts)
 	}

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"reflect"
@@ -63,6 +64,8 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks for a clean stop; the second ends the process.
 	context.AfterFunc(ctx, stop)
+	// A closed pipe becomes an error, so that a command can still remove its drafts.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	os.Exit(execute(&console{ctx, os.Stdin, os.Stdout, os.Stderr}, os.Args[1:]))
 }
 
@@ -117,6 +120,9 @@ func newParser(con *console, exit func(int)) (*kong.Kong, error) {
 }
 
 func (con *console) fail(err error) int {
+	if _, toFile := errors.AsType[*fs.PathError](err); toFile && errors.Is(err, syscall.EPIPE) {
+		return exitUnable // the reader has had enough, as head does
+	}
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted")
 	}

@@ -3,8 +3,10 @@
 package main
 
 import (
+	"context"
 	"encoding/xml"
 	"errors"
+	"io"
 	"os"
 	"strings"
 	"testing"
@@ -61,5 +63,43 @@ func TestARefusedCommandLeavesNothingBehind(t *testing.T) {
 		if left, _ := os.ReadDir("."); got.status != exitUnable || !strings.Contains(got.stderr, want) || len(left) > 0 {
 			t.Fatalf("%s: %+v, leaving %v", line, got, left)
 		}
+	}
+}
+
+// A silentPipe presses Ctrl-C at the first read, and never answers.
+type silentPipe struct {
+	interrupt func()
+	end       <-chan struct{}
+}
+
+func (p silentPipe) Read([]byte) (int, error) {
+	p.interrupt()
+	<-p.end
+	return 0, io.EOF
+}
+
+func TestCtrlCEndsAWaitForStandardInput(t *testing.T) {
+	for _, line := range []string{"info -", "run --input -", "open - --no-browser"} {
+		ctx, interrupt := context.WithCancel(t.Context())
+		var out strings.Builder
+		status := execute(&console{ctx, silentPipe{interrupt, t.Context().Done()}, &out, &out}, strings.Fields(line))
+		if status != exitUnable || out.String() != "dandy: interrupted\n" {
+			t.Errorf("%s: status %d, %s", line, status, &out)
+		}
+	}
+}
+
+func TestAClosedPipeEndsACommandQuietlyAndLeavesNoDraft(t *testing.T) {
+	t.Chdir(t.TempDir())
+	r, w, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	_ = r.Close()
+	defer w.Close()
+	var stderr strings.Builder
+	status := execute(&console{t.Context(), nil, w, &stderr}, strings.Fields("run -o - --log rows"))
+	if left, _ := os.ReadDir("."); status != exitUnable || stderr.Len() > 0 || len(left) > 0 {
+		t.Errorf("status %d, %s, leaving %v", status, &stderr, left)
 	}
 }

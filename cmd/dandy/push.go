@@ -223,7 +223,7 @@ func (s *spool) open(con *console, path string) (*io.SectionReader, error) {
 		from = f
 	}
 	return s.write(func(w io.Writer) error {
-		_, err := io.Copy(w, from)
+		_, err := await(con.ctx, func() (int64, error) { return io.Copy(w, from) })
 		return err
 	})
 }

@@ -50,7 +50,7 @@ func (con *console) readCapture(path string) ([]byte, error) {
 		defer f.Close()
 		from = f
 	}
-	return io.ReadAll(io.LimitReader(from, game.MaxCaptureBytes+1))
+	return await(con.ctx, func() ([]byte, error) { return io.ReadAll(io.LimitReader(from, game.MaxCaptureBytes+1)) })
 }
 
 var shellSafe = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
