@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/dandyscope/dandyscope/game/internal/recipe"
 	"github.com/dandyscope/dandyscope/game/internal/rules"
@@ -150,7 +152,10 @@ func (v *Verification) explain(ctx context.Context, failure string, f *run.Failu
 			return err
 		}
 	}
-	// The hashes have vouched for the frames before the traces.
+	// The hashes have vouched for the frames before the traces, whose extents would only mislead.
+	report.Details = slices.DeleteFunc(report.Details, func(line string) bool {
+		return strings.HasPrefix(line, "  A: "+a.Name()) || strings.HasPrefix(line, "  B: "+b.Name())
+	})
 	v.Report, v.FramesCompared = *report, f.Frame+1
 	return nil
 }

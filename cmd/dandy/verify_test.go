@@ -57,3 +57,9 @@ func TestAPrintedCommandSurvivesAShell(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestVerifyDoesNotSpeakOfTheFewFramesThatItRecorded(t *testing.T) {
+	if got := dandy(t, "verify", "--fault", "stale-bullets"); got.status != exitFound || strings.Contains(got.stdout, "frames from") {
+		t.Errorf("%+v", got)
+	}
+}
