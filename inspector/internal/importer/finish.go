@@ -2,9 +2,8 @@ package importer
 
 import (
 	"context"
+	"fmt"
 	"math/bits"
-	"slices"
-	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -43,6 +42,10 @@ func (b *builder) finish(ctx context.Context) error {
 			if _, err := d.decode(i); err != nil {
 				return err
 			}
+			// Going on would drop every row but the last, and could call runs equal that are not.
+			if warned && b.opts.Key != "" && !l.sawKey && l.Objects == 0 {
+				return fmt.Errorf("no record has the column %q that --key names, and frame %d has several that disagree", b.opts.Key, frame)
+			}
 		}
 	}
 	return nil
@@ -57,12 +60,6 @@ func (b *builder) warnRetold(frame int64, object, field string, before, after tr
 	}
 	b.warnf("frame %d is the first that is told twice and disagrees: %q is %q, then %q; the last telling counts (%s)",
 		frame, field, excerpt([]byte(before.String())), excerpt([]byte(after.String())), advice)
-}
-
-// namesObjects says whether a field's name is one that logs use for an object's identity.
-func namesObjects(field string) bool {
-	stem := strings.TrimRight(strings.TrimSuffix(strings.ToLower(field), "id"), "_ ")
-	return slices.Contains([]string{"", "uu", "gu", "u", "e", "name", "entity", "body", "obj", "object", "actor", "unit", "agent"}, stem)
 }
 
 func mix(a, b uint64) uint64 {

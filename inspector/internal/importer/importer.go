@@ -247,18 +247,3 @@ func unknownFormat(h *head, opts *Options) error {
 	}
 	return fmt.Errorf("not a format that is known (the first line is %q): %s", excerpt(h.lines[0]), advice)
 }
-
-// guessKey reads the start of a log to see whether its records are objects
-// under a column such as "id". Taken as a frame's own fields, all but the last
-// would be lost, and runs that differ could be called equal.
-func guessKey(start []byte, f format, opts Options) string {
-	if f.name == Chrome || f.name == Paper {
-		return ""
-	}
-	opts.Rollback = false
-	b := newBuilder(&opts, &text{buf: start, eof: true}, false)
-	// A fault is met again, and reported, by the real reading.
-	_ = f.read(b)
-	_ = b.finish(context.Background())
-	return b.log.idField
-}
