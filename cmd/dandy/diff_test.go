@@ -48,8 +48,8 @@ func TestDiffInfoAndExportKeepToTheirStatusesAndStreams(t *testing.T) {
 		{"info a --key id", exitFine, "frames    2 (1 to 2)\nobjects   2\n", ""},
 		{"info later --json", exitFine, `"warnings": []`, ""},
 		{"export later --to csv", exitFine, "frame,object,hash\n11,,ab\n", ""},
-		{"export a --key id --to trace -o a", exitFine, "", ""},
-		{"diff a b --key id", exitFound, "7.x is 3 in A", ""},
+		{"export a --key id --to trace -o a.trace", exitFine, "", ""},
+		{"diff a.trace b --key id", exitFound, "7.x is 3 in A", ""},
 		{"export a --to xml", exitUnable, "", "must be one of"},
 	} {
 		got := dandyReading(t, "1 ab\n2 cd\n", strings.Fields(c.args)...)
