@@ -73,8 +73,7 @@ func link(r game.Recipe) *linked {
 	var pad string
 	if r.Capture != nil {
 		pad = base64.RawURLEncoding.EncodeToString(r.Capture.Encode())
-		plain := game.DefaultRecipe()
-		r.Capture, r.Input, r.Seed, r.Stage = nil, plain.Input, plain.Seed, plain.Stage
+		r = r.WithoutInput()
 	}
 	return &linked{r.Text(), pad}
 }
