@@ -104,9 +104,9 @@ func printSoak(con *console, r *inspector.SoakReport, p *publisher, asJSON bool)
 		verdict = counted(len(failures), "distinct failure")
 	}
 	fmt.Fprintf(&out, "%s in %s of seed %d: %s frames in %v, reaching %d of %d features.\n", verdict, counted(r.Runs, "run"), r.Seed,
-		humanize.Comma(r.Frames), time.Duration(r.Seconds*float64(time.Second)).Round(100*time.Millisecond), r.Reached, len(r.Features))
+		humanize.Comma(r.Frames), time.Duration(r.Seconds*float64(time.Second)).Round(10*time.Millisecond), r.Reached, len(r.Features))
 	for i, f := range failures {
-		fmt.Fprintf(&out, "\n%d. %s in %s, first after %.1f s\n   %s\n", i+1, f.Title(), counted(f.Count, "run"), f.Seconds, f.Summary)
+		fmt.Fprintf(&out, "\n%d. %s in %s, first after %.2f s\n   %s\n", i+1, f.Title(), counted(f.Count, "run"), f.Seconds, f.Summary)
 		if len(f.Recipe) > 0 {
 			fmt.Fprintf(&out, "   Repeat:  %s\n", commandLine("verify", f.Recipe))
 		}

@@ -63,7 +63,12 @@ func (c *climb) Skip() error {
 }
 
 // descend has a large frame, so that the stack which it leaves is quick to print.
-func descend(load [500]int) int { return descend(load) + load[0] }
+func descend(load [500]int) int {
+	if load[0] != 0 {
+		return 0
+	}
+	return descend(load) + 1
+}
 
 func (c *climb) Step(n *Notes) (*Failure, error) {
 	err := c.Skip()
