@@ -284,6 +284,7 @@ func (b *tab) download(action func()) string {
 	saved := wait()
 	if saved == nil {
 		b.t.Fatal("nothing was saved")
+		return ""
 	}
 	path := filepath.Join(folder, saved.SuggestedFilename)
 	b.check(os.Rename(filepath.Join(folder, saved.GUID), path))
