@@ -158,14 +158,6 @@ type Region struct {
 // Size returns the region's length in bytes.
 func (r Region) Size() int { return int(r.size) }
 
-// Address returns where the region starts in the emulated address space.
-func (r Region) Address() spe.Address {
-	if r.mem == nil {
-		return 0
-	}
-	return r.address()
-}
-
 func (r Region) address() spe.Address { return r.mem.addr + spe.Address(r.offset) }
 
 // Bytes returns size bytes of the region from offset on, such as one field of

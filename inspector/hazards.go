@@ -59,11 +59,11 @@ func (f *File) Hazards(ctx context.Context) (*HazardReport, error) {
 // String gives the report as a few lines for a person.
 func (r *HazardReport) String() string {
 	if len(r.Hazards) == 0 {
-		return fmt.Sprintf("No hazard in the %d frames that have tasks.\n", r.Frames)
+		return fmt.Sprintf("No hazard in the %s with tasks.\n", diff.Plural(r.Frames, "frame"))
 	}
 	var parts []string
 	for _, h := range r.Hazards {
-		parts = append(parts, fmt.Sprintf("A hazard in %d of %d frames, first in frame %d.\n%s\n", h.Frames, r.Frames, h.Frame, &h.Cause))
+		parts = append(parts, fmt.Sprintf("A hazard in %d of %s, first in frame %d.\n%s\n", h.Frames, diff.Plural(r.Frames, "frame"), h.Frame, &h.Cause))
 	}
 	return strings.Join(parts, "\n")
 }

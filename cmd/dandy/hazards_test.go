@@ -24,7 +24,7 @@ func TestHazardsReadsOneRun(t *testing.T) {
 		"a correct run":              {dandy(t, "run", "--schedule", "7", "-o", "-").stdout, exitFine, "No hazard"},
 		"a run without tasks":        {dandy(t, "run", "--engine", "seq", "-o", "-").stdout, exitUnable, "nothing to check"},
 		"another engine's log":       {physics + camera, exitFound, "physics on w1 changes ship, which camera on w2 reads"},
-		"a log that may be in order": {physics + strings.Replace(camera, `"start": 2`, `"start": 6`, 1), exitFine, "No hazard"},
+		"a log that may be in order": {physics + strings.Replace(camera, `"start": 2`, `"start": 6`, 1), exitFine, "No hazard in the 1 frame with"},
 	} {
 		if got := dandyReading(t, c.file, "hazards", "-"); got.status != c.status || !strings.Contains(got.stdout+got.stderr, c.says) {
 			t.Errorf("%s: %+v", name, got)

@@ -226,7 +226,7 @@ func (c *pass) describeCourse() {
 	case Heals:
 		c.sayf("It heals: the state is equal again from frame %d on.", *r.HealsAt)
 	case Spreads:
-		c.sayf("It spreads: from %s to %d at frame %d, the last compared.", plural(c.extent[0], "differing record"), c.extent[1], c.lastAt)
+		c.sayf("It spreads: from %s to %d at frame %d, the last compared.", Plural(c.extent[0], "differing record"), c.extent[1], c.lastAt)
 	case Persists:
 		c.sayf("It persists: the runs still differ at frame %d, the last compared.", c.lastAt)
 	}
@@ -256,7 +256,7 @@ func (c *pass) advise() {
 		c.sayf("A checksum cannot say what differs. Next, log the input and each object's fields for %s, a line each:", frames)
 		c.sayf(`  {"frame": %d, "object": "ship", "x": 1.5, "y": 2}`, d.Frame)
 	case isFloat && ulps <= roundingULPs:
-		c.sayf("The values are %s apart; --tolerance %dulp looks past that.", plural(int(ulps), "ULP"), ulps)
+		c.sayf("The values are %s apart; --tolerance %dulp looks past that.", Plural(int(ulps), "ULP"), ulps)
 	case isFloat && math.Abs(x-y) <= roundingShare*math.Abs(x):
 		c.sayf("The values are %.2g apart; --tolerance looks past small differences.", math.Abs(x-y))
 	case !d.whole && isIncidental(d.Field):
@@ -307,7 +307,7 @@ func (c *pass) describeGaps() {
 			c.sayf("Not compared where only %s logs them: %s.", sideNames[i], strings.Join(names, ", "))
 		}
 		if c.unpaired[i] > 0 && r.Verdict != NothingCompared {
-			c.sayf("Not compared: the state of %s that only %s logs.", plural(c.unpaired[i], "frame"), sideNames[i])
+			c.sayf("Not compared: the state of %s that only %s logs.", Plural(c.unpaired[i], "frame"), sideNames[i])
 		}
 		if c.excused[i] {
 			c.sayf("Not compared: what %s lacks in a frame at an end of its log, which may be incomplete.", sideNames[i])

@@ -116,7 +116,7 @@ func (d *Difference) phrase() string {
 	subject := strings.TrimSpace(show(d.Event) + " " + show(d.Object))
 	switch {
 	case d.isOfWork:
-		times := func(v trace.Value) string { return plural(int(v.Bits), "time") }
+		times := func(v trace.Value) string { return Plural(int(v.Bits), "time") }
 		return fmt.Sprintf("%s runs %s in A and %s in B", subject, times(d.values[0]), times(d.values[1]))
 	case d.whole && d.Event != "":
 		return fmt.Sprintf("%s has the event %s and %s does not", has, subject, lacks)
@@ -181,7 +181,8 @@ func shellWord(glob string) string {
 	return "'" + strings.ReplaceAll(glob, "'", `'\''`) + "'"
 }
 
-func plural(n int, noun string) string {
+// Plural counts a noun, as in "1 frame" and "2 frames".
+func Plural(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
