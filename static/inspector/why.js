@@ -162,7 +162,7 @@ async function shrink() {
   if (!result) return;
   const [a, b] = result.sides;
   const pad = b.pad ? await padValue(fromBase64URL(b.pad)) : null;
-  shrunk = { ...result, link: fragment({ a: RECIPE + a.recipe, b: RECIPE + b.recipe, pad }) };
+  shrunk = { ...result, link: fragment({ a: RECIPE + a.recipe, b: RECIPE + b.recipe, tab: "why", pad }) };
   showWhy();
 }
 

@@ -57,8 +57,8 @@ func (b *tab) pointAt(selector, text string) (x, y float64) {
 	found := b.eval(`await (async () => {
 		const canvas = document.querySelector(args[0]), tip = document.querySelector("#tip"), box = canvas.getBoundingClientRect();
 		const {settled} = await import("./inspector/ask.js");
-		for (let clientX = box.left + 4; clientX < box.right; clientX += 12) {
-			for (let clientY = box.top + 4; clientY < box.bottom; clientY += 8) {
+		for (let clientX = Math.ceil(box.left) + 4; clientX < box.right; clientX += 12) {
+			for (let clientY = Math.ceil(box.top) + 4; clientY < box.bottom; clientY += 8) {
 				canvas.dispatchEvent(new PointerEvent("pointermove", {clientX, clientY}));
 				await settled();
 				if (!tip.hidden && tip.textContent.includes(args[1])) return [clientX, clientY];
