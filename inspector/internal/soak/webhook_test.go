@@ -77,6 +77,7 @@ func TestTheWebhookKeepsToSlacksRetryRules(t *testing.T) {
 		}
 		sent, err := hook.post(t.Context(), "text")
 		_, _ = hook.post(t.Context(), "text")
+		mock.mutex.Lock() // for good: a dropped connection orders nothing
 		if sent != c.sent || (err == nil) != sent || !slices.Equal(pauses, c.pauses) || mock.requests != len(pauses) {
 			t.Errorf("%s: sent %v, %v, pauses %d, %d requests", name, sent, err, pauses, mock.requests)
 		}
