@@ -246,6 +246,8 @@ func TestACopiedLinkShowsTheSameViewElsewhere(t *testing.T) {
 	b.press(input.End, input.ArrowLeft, 'v', 'w')
 	b.settle()
 	b.clickAt(b.pointAt("#screens", "ship"))
+	b.waitText(chosenObject, "ship")
+	b.settle()
 	b.clickText("#fields button", "x")
 	b.click("#copy-link")
 	b.waitText("#notices", "for anyone")
