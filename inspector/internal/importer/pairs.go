@@ -97,10 +97,13 @@ func isNameByte(c byte) bool {
 	return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' || c == '.' || c >= 0x80
 }
 
+// maxLabel is longer than any name, and keeps the search for one from rereading a long line.
+const maxLabel = 256
+
 // cutLabel takes "name =" or "name:" off the front of text.
 func cutLabel(text []byte) (name, rest []byte) {
 	n := 0
-	for n < len(text) && (isNameByte(text[n]) || n == 0 && text[0] == '@' || n > 0 && (text[n] == '-' || text[n] == '[' || text[n] == ']')) {
+	for n < min(len(text), maxLabel) && (isNameByte(text[n]) || n == 0 && text[0] == '@' || n > 0 && (text[n] == '-' || text[n] == '[' || text[n] == ']')) {
 		n++
 	}
 	rest = bytes.TrimLeft(text[n:], " \t")
