@@ -4,6 +4,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -147,7 +148,10 @@ type child struct {
 }
 
 func startChild(t *testing.T, args ...string) *child {
-	c := &child{Cmd: exec.CommandContext(t.Context(), os.Args[0], args...)}
+	// A soak that has lost a run would wait for ever.
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
+	t.Cleanup(cancel)
+	c := &child{Cmd: exec.CommandContext(ctx, os.Args[0], args...)}
 	c.Stdout = &c.stdout
 	stderr, err := c.StderrPipe()
 	if err != nil || c.Start() != nil {
