@@ -69,7 +69,7 @@ func Verify(ctx context.Context, r Recipe, o VerifyOptions) (*Verification, erro
 	if err != nil {
 		return nil, err
 	}
-	v := &Verification{Report: inspector.Report{Verdict: inspector.Equal, FramesCompared: ref.Frames(), Schedule: "unknown"}}
+	v := &Verification{Report: inspector.Report{Verdict: inspector.Equal, FramesCompared: ref.Frames(), Schedule: "differs"}}
 	if err := v.investigate(ctx, &search, ref); err != nil {
 		return nil, err
 	}

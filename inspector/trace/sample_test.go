@@ -65,7 +65,7 @@ func sample(n, bodies int) (*Frame, *Work) {
 
 const sampleBodies = 4
 
-var sampleHeader = Header{"Sample", []string{"--seed", "1"}, "plain", 3_200_000_000, true, map[string]string{"k": "v"}}
+var sampleHeader = Header{"Sample", []string{"--seed", "1"}, "plain", 3_200_000_000, true, map[string]string{"k": "v"}, true}
 
 func sampleFile(t testing.TB, frames int, uncompressed bool) []byte {
 	var file bytes.Buffer

@@ -15,6 +15,9 @@ type Header struct {
 	TimeRate int64             `json:"time_rate,omitempty"` // units of span time in a second; 0 stands for nanoseconds
 	Modelled bool              `json:"modelled,omitempty"`  // times are a model's cycles, and were not measured
 	Meta     map[string]string `json:"meta,omitempty"`
+
+	// Sequential says that the run has no tasks, where another without work may only have left them out.
+	Sequential bool `json:"sequential,omitempty"`
 }
 
 type ending struct {

@@ -164,7 +164,7 @@ func (s *Session) header() trace.Header {
 		r.Input = "" // this trace lacks the earlier input, so its recipe must carry it
 	}
 	return trace.Header{
-		Title: titles[r.Engine], Recipe: r.Flags(), View: View,
+		Title: titles[r.Engine], Recipe: r.Flags(), View: View, Sequential: r.Engine == recipe.Seq,
 		Meta: map[string]string{
 			"rules": strconv.Itoa(rules.Version), "seed": strconv.FormatUint(uint64(s.seed), 10), "stage": strconv.Itoa(s.stage),
 		},

@@ -127,7 +127,12 @@ type placement struct {
 
 // schedule says whether each lane ran the same tasks in the same order, up to a frame.
 func (p *Pair) schedule(ctx context.Context, to int64) (string, error) {
-	if p.runs[0].Totals.Spans == 0 || p.runs[1].Totals.Spans == 0 {
+	switch a, b := p.runs[0], p.runs[1]; {
+	case a.sequential() && b.sequential():
+		return ScheduleSame, nil
+	case a.sequential() && b.Totals.Spans > 0, b.sequential() && a.Totals.Spans > 0:
+		return ScheduleDiffers, nil
+	case a.Totals.Spans == 0 || b.Totals.Spans == 0:
 		return ScheduleUnknown, nil
 	}
 	works := [2]func(int) (*trace.Work, error){p.sides[0].ScanWork(), p.sides[1].ScanWork()}
@@ -162,6 +167,8 @@ func (p *Pair) schedule(ctx context.Context, to int64) (string, error) {
 		}
 	}
 }
+
+func (r *Run) sequential() bool { return r.trace != nil && r.trace.Header().Sequential }
 
 func identical(a, b *trace.Work) bool {
 	return slices.Equal(a.Tasks, b.Tasks) && slices.Equal(a.Spans.Start, b.Spans.Start) && slices.Equal(a.Spans.Task, b.Spans.Task)
