@@ -122,7 +122,7 @@ const maxWaits = 16
 
 // dropWaits brings each change, with all that follow it, as far forward as it can.
 func (s *Shrinker) dropWaits() {
-	for i := 0; i < min(maxWaits, s.best.InputChanges()); i++ {
+	for i := range maxWaits {
 		for step := s.best.Recipe.Frames; step > 0; step /= 2 {
 			changes, earliest := changesOf(s.best.Recipe.Capture), 0
 			if i >= len(changes) {
