@@ -14,8 +14,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dandyscope/dandyscope/cmd/dandy/internal/fleet"
 	"github.com/dandyscope/dandyscope/inspector"
-	"github.com/dandyscope/dandyscope/server/fleet"
 )
 
 type soakFleetFlags struct {

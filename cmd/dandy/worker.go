@@ -10,9 +10,9 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/dandyscope/dandyscope/cmd/dandy/internal/fleet"
 	"github.com/dandyscope/dandyscope/game"
 	"github.com/dandyscope/dandyscope/inspector"
-	"github.com/dandyscope/dandyscope/server/fleet"
 )
 
 var _ = register[workerCommand]("worker", "Lend this machine's cores to a soak.")
