@@ -5,7 +5,6 @@ linters:
     - bodyclose
     - copyloopvar
     - errorlint
-    - intrange
     - nolintlint
     - revive
     - unconvert
