@@ -95,7 +95,7 @@ func (s surface) addRoutes(t *testing.T) {
 
 func (s surface) addPackages(t *testing.T) {
 	exports := map[string]string{}
-	for _, line := range goList(t, "{{.ImportPath}} {{.Name}} {{.Export}}", "GOFLAGS=-buildvcs=false -export") {
+	for _, line := range goList(t, "{{.ImportPath}} {{.Name}} {{.Export}}", "GOFLAGS="+os.Getenv("GOFLAGS")+" -export") {
 		if len(line) > 2 && line[1] != "main" && !strings.Contains(line[0], "/internal") {
 			exports[line[0]] = strings.Join(line[2:], " ")
 		}
