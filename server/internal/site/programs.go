@@ -146,7 +146,15 @@ func ownSource(ctx context.Context) (string, error) {
 	if !ok || info.Main.Sum == "" {
 		return "", errors.New("its source is not on this machine")
 	}
-	out, err := goCommand(ctx, os.TempDir(), "mod", "download", "-json", info.Main.Path+"@"+info.Main.Version)
+	// A download would want the settings of the install again, such as GOPRIVATE, even for a module that is there.
+	release := info.Main.Path + "@" + info.Main.Version
+	if cache, err := goCommand(ctx, os.TempDir(), "env", "GOMODCACHE"); err == nil {
+		root := filepath.Join(strings.TrimSpace(string(cache)), release)
+		if _, err := os.Stat(filepath.Join(root, "wasm")); err == nil {
+			return root, nil
+		}
+	}
+	out, err := goCommand(ctx, os.TempDir(), "mod", "download", "-json", release)
 	var module struct{ Dir, Error string }
 	if json.Unmarshal(out, &module) == nil && module.Error != "" {
 		err = errors.New(module.Error)
