@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -69,7 +68,7 @@ func unpack(ctx context.Context, r io.Reader, opts *Options) (*unpacked, error) 
 			err = overLimit("compressed more than %d times over", maxWrappers)
 		case gzipped:
 			u.wrapper, u.ratio = "gzip", maxGzipRatio
-			u.r, err = gzip.NewReader(in)
+			u.r, err = gunzip(in)
 		default:
 			u.wrapper, u.ratio = "zstd", maxZstdRatio
 			var z *zstd.Decoder

@@ -6,7 +6,9 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"io/fs"
+	"math/bits"
 	"net/http"
 	"path"
 	"runtime/debug"
@@ -15,15 +17,15 @@ import (
 	"sync"
 	"time"
 
+	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
 )
 
 // minPacked is the size under which a file fits one packet as it is.
 const minPacked = 512
 
-// firstProgram is most of the inspector's first load, and so is packed hardest.
-const firstProgram = "inspect.wasm"
+// Of the settings at which Brotli packs a program within two seconds, these give the smallest.
+const brotliQuality, brotliWindowBits = 8, 22
 
 // policy returns the content security policy of a file. Only the game may load
 // a script from a blob, which is how Ebitengine starts its audio worklet.
@@ -98,8 +100,8 @@ func refuse(w http.ResponseWriter, err error) {
 // packAhead prepares the inspector's programs, so that the first file dropped
 // does not wait for the packer. A failure is met again by the real request.
 func (s *Site) packAhead(encoding string) {
-	for _, program := range []string{firstProgram, "replay.wasm"} {
-		a, err := s.find(context.Background(), "built/"+program)
+	for _, program := range []string{"built/inspect.wasm", "built/replay.wasm"} {
+		a, err := s.find(context.Background(), program)
 		if err != nil {
 			return
 		}
@@ -111,7 +113,7 @@ func (s *Site) packAhead(encoding string) {
 
 // encodingFor returns the best encoding that a request takes, or "".
 func encodingFor(r *http.Request) string {
-	for _, encoding := range []string{"zstd", "gzip"} {
+	for _, encoding := range []string{"br", "gzip"} {
 		if accepts(r, encoding) && r.Header.Get("Range") == "" {
 			return encoding
 		}
@@ -132,31 +134,32 @@ func accepts(r *http.Request, encoding string) bool {
 
 // encodings packs data at most once each way. Neither encoder can fail here:
 // the options are constants and the output is memory.
-func encodings(data []byte, name, mediaType string) map[string]func() []byte {
+func encodings(data []byte, mediaType string) map[string]func() []byte {
 	if len(data) < minPacked || mediaType == "image/png" || mediaType == "application/octet-stream" {
 		return nil
 	}
-	return map[string]func() []byte{
-		"gzip": sync.OnceValue(func() []byte {
-			var out bytes.Buffer
-			w, _ := gzip.NewWriterLevel(&out, 7)
-			_, _ = w.Write(data)
-			_ = w.Close()
-			return out.Bytes()
-		}),
-		"zstd": sync.OnceValue(func() []byte {
-			level := zstd.SpeedBetterCompression
-			if name == firstProgram {
-				level = zstd.SpeedBestCompression
-			}
+	pack := func(packer func(io.Writer) io.WriteCloser) func() []byte {
+		return sync.OnceValue(func() []byte {
 			if len(data) > 1<<20 {
 				// The packer's tables are larger than all else that the server holds.
 				defer debug.FreeOSMemory()
 			}
-			// Browsers refuse a window over 8 MB (RFC 9659).
-			w, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(level),
-				zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(8<<20), zstd.WithSingleSegment(false))
-			return w.EncodeAll(data, nil)
+			var out bytes.Buffer
+			w := packer(&out)
+			_, _ = w.Write(data)
+			_ = w.Close()
+			return out.Bytes()
+		})
+	}
+	return map[string]func() []byte{
+		"gzip": pack(func(out io.Writer) io.WriteCloser {
+			w, _ := gzip.NewWriterLevel(out, 7)
+			return w
+		}),
+		"br": pack(func(out io.Writer) io.WriteCloser {
+			// The tables follow the window, and a page is dozens of small files.
+			window := min(max(bits.Len(uint(len(data))), 10), brotliWindowBits)
+			return brotli.NewWriterOptions(out, brotli.WriterOptions{Quality: brotliQuality, LGWin: window})
 		}),
 	}
 }

@@ -21,6 +21,8 @@ import (
 	"github.com/tdewolff/minify/v2/js"
 	"github.com/tdewolff/minify/v2/json"
 	"github.com/tdewolff/minify/v2/svg"
+
+	"github.com/dandyscope/dandyscope/server/internal/relink"
 )
 
 // mediaTypes is the whole list of what is published, so that Go sources and
@@ -129,8 +131,8 @@ func prepare(files fs.FS, name, mediaType string) (*content, error) {
 		}
 	}
 	if mediaType == "application/wasm" {
-		data = joinSegments(data)
+		data = relink.Program(data)
 	}
 	sum := sha256.Sum256(data)
-	return &content{plain: data, tag: hex.EncodeToString(sum[:12]), packed: encodings(data, name, mediaType)}, nil
+	return &content{plain: data, tag: hex.EncodeToString(sum[:12]), packed: encodings(data, mediaType)}, nil
 }

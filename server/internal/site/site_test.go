@@ -16,8 +16,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/dandyscope/dandyscope/static"
 )
@@ -73,14 +73,14 @@ func TestFilesAreMinifiedAndSourcesAreNotPublished(t *testing.T) {
 
 func TestAProgramIsCompressedAsAskedAndThenCached(t *testing.T) {
 	s := newSite(t, sample())
-	for offer, want := range map[string]string{"": "", "br": "", "gzip, br, zstd": "zstd", "zstd;q=0, GZIP; q=0.5": "gzip"} {
+	for offer, want := range map[string]string{"": "", "zstd": "", "gzip, br, zstd": "br", "br;q=0, GZIP; q=0.5": "gzip"} {
 		w := get(s, "/built/play.wasm", "Accept-Encoding", offer)
 		var body io.Reader = w.Body
 		switch want {
 		case "gzip":
 			body, _ = gzip.NewReader(body)
-		case "zstd":
-			body, _ = zstd.NewReader(body, zstd.WithDecoderConcurrency(1))
+		case "br":
+			body = brotli.NewReader(body)
 		}
 		got, _ := io.ReadAll(body)
 		if h := w.Header(); !bytes.Equal(got, program) || h.Get("Content-Encoding") != want || h.Get("Content-Type") != "application/wasm" || h.Get("Vary") != "Accept-Encoding" {
