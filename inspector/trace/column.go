@@ -55,10 +55,29 @@ func (c *cursor) uint() uint64 {
 	return v
 }
 
-func (c *cursor) int() int64 {
-	u := c.uint()
-	return int64(u>>1) ^ -int64(u&1)
+// fill reads many numbers at once, which spares a call for each.
+func (c *cursor) fill(values []uint64) {
+	data, at := c.data, c.at
+	for i := range values {
+		switch {
+		case at < len(data) && data[at] < 0x80:
+			values[i] = uint64(data[at])
+			at++
+		case at+1 < len(data) && data[at+1] < 0x80:
+			values[i] = uint64(data[at]&0x7f) | uint64(data[at+1])<<7
+			at += 2
+		default:
+			c.at = at
+			values[i] = c.uint()
+			at = c.at
+		}
+	}
+	c.at = at
 }
+
+func signed(u uint64) int64 { return int64(u>>1) ^ -int64(u&1) }
+
+func (c *cursor) int() int64 { return signed(c.uint()) }
 
 // upTo reads a number that may be limit at most.
 func (c *cursor) upTo(limit int) int {
@@ -182,7 +201,10 @@ type stringCursor struct {
 }
 
 func (c *stringCursor) get(table []string) string {
-	if code := c.upTo(len(table)); code == 0 {
+	if c.at < len(c.data) && c.data[c.at] == 0 { // as nearly always, and without a call
+		c.at++
+		c.chain.last = c.chain.guess()
+	} else if code := c.upTo(len(table)); code == 0 {
 		c.chain.last = c.chain.guess()
 	} else {
 		c.chain.learn(int32(code - 1))

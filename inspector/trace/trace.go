@@ -71,7 +71,7 @@ func (t *Trace) Find(number int64) (int, bool) { return slices.BinarySearch(t.Nu
 
 // Frame returns the state at position i. To read many in order, a [Scanner] is quicker.
 func (t *Trace) Frame(i int) (*Frame, error) {
-	return t.frames.get(t, i, sectionState, func(c *chunk, section []byte) ([]Frame, error) {
+	return t.frames.get(t, i, sectionState, func(c *chunk, section []byte) (items[Frame], error) {
 		var d stateDecoder
 		var arena []uint64
 		frames := make([]Frame, c.frames)
@@ -80,27 +80,29 @@ func (t *Trace) Frame(i int) (*Frame, error) {
 			frames[j].Number = t.numbers[c.first+j]
 			err = d.next(&frames[j], &arena)
 		}
-		return frames, err
+		return itemsOf(frames), err
 	})
 }
 
 // Work returns the work at position i, which is empty where none was recorded.
 func (t *Trace) Work(i int) (*Work, error) {
-	return t.works.get(t, i, sectionWork, func(c *chunk, section []byte) ([]Work, error) {
+	return t.works.get(t, i, sectionWork, func(c *chunk, section []byte) (items[Work], error) {
 		if len(section) == 0 {
-			return make([]Work, c.frames), nil
+			return itemsOf(make([]Work, c.frames)), nil
 		}
-		return decodeWork(section, c.frames, c.lanes)
+		t.scratch = nil // the section may lie there, and is needed for longer
+		return (&workChunk{section: section, lanes: c.lanes, works: make([]*Work, c.frames)}).work, nil
 	})
 }
 
 // Load sums up the work at position i, without decoding it.
 func (t *Trace) Load(i int) (*Load, error) {
-	return t.loads.get(t, i, sectionLoad, func(c *chunk, section []byte) ([]Load, error) {
+	return t.loads.get(t, i, sectionLoad, func(c *chunk, section []byte) (items[Load], error) {
 		if len(section) == 0 {
-			return make([]Load, c.frames), nil
+			return itemsOf(make([]Load, c.frames)), nil
 		}
-		return decodeLoads(section, c.frames, c.lanes)
+		loads, err := decodeLoads(section, c.frames, c.lanes)
+		return itemsOf(loads), err
 	})
 }
 
@@ -141,10 +143,17 @@ type cache[T any] []decoded[T]
 
 type decoded[T any] struct {
 	chunk *chunk
-	items []T
+	items items[T]
 }
 
-func (cached *cache[T]) get(t *Trace, i, section int, decode func(*chunk, []byte) ([]T, error)) (*T, error) {
+// items gives what a section holds for each frame of its chunk.
+type items[T any] func(frame int) (*T, error)
+
+func itemsOf[T any](list []T) items[T] {
+	return func(frame int) (*T, error) { return &list[frame], nil }
+}
+
+func (cached *cache[T]) get(t *Trace, i, section int, decode func(*chunk, []byte) (items[T], error)) (*T, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	c := chunkAt(t.chunks, i)
@@ -167,5 +176,9 @@ func (cached *cache[T]) get(t *Trace, i, section int, decode func(*chunk, []byte
 	used := (*cached)[at]
 	copy((*cached)[1:], (*cached)[:at])
 	(*cached)[0] = used
-	return &used.items[i-c.first], nil
+	item, err := used.items(i - c.first)
+	if err != nil {
+		return nil, c.damaged(err)
+	}
+	return item, nil
 }

@@ -1,43 +1,84 @@
 package trace
 
-import "math"
+import (
+	"math"
+	"slices"
+)
+
+// keptBehind is how many frames before a wanted one are kept when reading turns backwards, so
+// that going back through a chunk does not begin it again for every frame.
+const keptBehind = 16
+
+// A workChunk decodes a section's frames as they are asked for. Each depends on all before it, but
+// passing over one needs no memory and no checking.
+type workChunk struct {
+	section []byte
+	lanes   int
+	works   []*Work
+	decoder *workDecoder
+	next    int // the frame that the decoder reads next
+	passed  Work
+}
+
+func (c *workChunk) work(frame int) (*Work, error) {
+	if c.works[frame] != nil {
+		return c.works[frame], nil
+	}
+	first := frame
+	if frame < c.next {
+		first -= keptBehind
+	}
+	if frame < c.next || c.decoder == nil {
+		c.decoder, c.next = newWorkDecoder(c.section), 0
+	}
+	for ; c.next <= frame; c.next++ {
+		w := &c.passed
+		if c.next >= first && c.works[c.next] == nil {
+			w = new(Work)
+		}
+		var err error
+		if c.decoder.next(w); c.decoder.bad() {
+			err = errMalformed
+		} else if w != &c.passed {
+			if err = w.check(c.lanes); err == nil {
+				c.works[c.next] = w
+			}
+		}
+		if err != nil {
+			c.decoder = nil
+			return nil, err
+		}
+	}
+	return c.works[frame], nil
+}
 
 // A workDecoder reads the work of one chunk's frames in order.
 type workDecoder struct {
+	in      cursor
 	strings []string
 	layouts []*Layout
 	history workHistory
 	num     [numberColumns]cursor
 	str     [stringColumns]stringCursor
 	words   int
+	batch   [5][]uint64 // as many columns as a row has
 }
 
-// decodeWork reads a whole work section.
-func decodeWork(section []byte, frames, lanes int) ([]Work, error) {
-	in := cursor{data: section}
-	d := &workDecoder{strings: readStrings(&in)}
+func newWorkDecoder(section []byte) *workDecoder {
+	d := &workDecoder{in: cursor{data: section}}
+	d.strings = readStrings(&d.in)
 	for i := range d.num {
-		d.num[i].data = in.nested()
+		d.num[i].data = d.in.nested()
 	}
 	for i := range d.str {
-		d.str[i].data = in.nested()
+		d.str[i].data = d.in.nested()
 	}
 	d.readLayouts()
-	works := make([]Work, frames)
-	for i := range works {
-		d.next(&works[i])
-		if in.bad || d.bad() {
-			return nil, errMalformed
-		}
-		if err := works[i].check(lanes); err != nil {
-			return nil, err
-		}
-	}
-	return works, nil
+	return d
 }
 
 func (d *workDecoder) bad() bool {
-	bad := false
+	bad := d.in.bad
 	for i := range d.num {
 		bad = bad || d.num[i].bad
 	}
@@ -82,16 +123,34 @@ func list[T any](n int) []T {
 	return make([]T, n)
 }
 
+// sized is a slice of n items to be overwritten, in the memory of an old one where there is one.
+func sized[T any](old []T, n int) []T {
+	if old == nil {
+		return list[T](n)
+	}
+	return slices.Grow(old[:0], n)[:n]
+}
+
+// columns reads n rows of some columns. They hold until the next call.
+func (d *workDecoder) columns(n int, columns ...int) *[5][]uint64 {
+	for i, col := range columns {
+		d.batch[i] = sized(d.batch[i], n)
+		d.num[col].fill(d.batch[i])
+	}
+	return &d.batch
+}
+
+// next decodes one frame, and reuses w's memory.
 func (d *workDecoder) next(w *Work) {
 	count := func(col int) int { return d.rows(&d.num[colCounts], &d.num[col], rowWords) }
-	w.Tasks = list[Task](count(colOrdinal))
-	n := count(colStart)
-	w.Spans = Spans{list[int64](n), list[int64](n), list[int32](n), list[uint32](n), list[uint16](n), list[SpanKind](n)}
-	w.Deps = list[Dep](count(colDepAfter))
-	w.Accesses = list[Access](count(colAddr))
-	w.Regions = list[Region](count(colRare))
-	w.Hazards = list[Hazard](count(colRare))
-	w.Counters = list[Counter](count(colRare))
+	w.Tasks = sized(w.Tasks, count(colOrdinal))
+	s, n := &w.Spans, count(colStart)
+	*s = Spans{sized(s.Start, n), sized(s.End, n), sized(s.Task, n), sized(s.Bytes, n), sized(s.Lane, n), sized(s.Kind, n)}
+	w.Deps = sized(w.Deps, count(colDepAfter))
+	w.Accesses = sized(w.Accesses, count(colAddr))
+	w.Regions = sized(w.Regions, count(colRare))
+	w.Hazards = sized(w.Hazards, count(colRare))
+	w.Counters = sized(w.Counters, count(colRare))
 
 	d.tasks(w.Tasks)
 	d.spans(&w.Spans)
@@ -110,17 +169,19 @@ func (d *workDecoder) next(w *Work) {
 }
 
 func (d *workDecoder) tasks(tasks []Task) {
+	c := d.columns(len(tasks), colOrdinal, colRound, colStore, colTaskLane)
+	ordinals, rounds, stores, lanes := c[0], c[1], c[2], c[3]
 	var ordinal int32
 	for i := range tasks {
-		ordinal += int32(d.num[colOrdinal].int())
+		ordinal += int32(signed(ordinals[i]))
 		tasks[i] = Task{
 			Kind:    d.str[colKind].get(d.strings),
 			Object:  d.str[colObject].get(d.strings),
 			Detail:  d.str[colDetail].get(d.strings),
 			Ordinal: ordinal,
-			Round:   int32(d.num[colRound].int()),
-			Store:   uint32(d.num[colStore].uint()),
-			Lane:    uint16(d.num[colTaskLane].uint()),
+			Round:   int32(signed(rounds[i])),
+			Store:   uint32(stores[i]),
+			Lane:    uint16(lanes[i]),
 		}
 	}
 }
@@ -128,24 +189,26 @@ func (d *workDecoder) tasks(tasks []Task) {
 const kindMask = 1<<kindBits - 1
 
 func (d *workDecoder) spans(s *Spans) {
+	c := d.columns(s.Len(), colSpanPlace, colSpanTask, colStart, colLength, colBytes)
+	places, tasks, starts, lengths, bytes := c[0], c[1], c[2], c[3], c[4]
 	var task int32
-	for i := range s.Start {
-		place := d.num[colSpanPlace].uint()
+	for i, place := range places {
 		s.Lane[i], s.Kind[i] = uint16(place>>kindBits), SpanKind(place&kindMask)
-		task += int32(d.num[colSpanTask].int())
-		end := &d.history.laneEnd[byte(s.Lane[i])]
-		s.Start[i] = *end + d.num[colStart].int()
-		*end = s.Start[i] + int64(d.num[colLength].uint())
-		s.Task[i], s.End[i], s.Bytes[i] = task, *end, uint32(d.num[colBytes].uint())
+		task += int32(signed(tasks[i]))
+		end := &d.history.laneEnd[byte(place>>kindBits)]
+		s.Start[i] = *end + signed(starts[i])
+		*end = s.Start[i] + int64(lengths[i])
+		s.Task[i], s.End[i], s.Bytes[i] = task, *end, uint32(bytes[i])
 	}
 }
 
 func (d *workDecoder) deps(deps []Dep) {
+	c := d.columns(len(deps), colDepAfter, colDepBefore)
 	var after int32
 	var before [1 << kindBits]int32
 	for i := range deps {
-		after += int32(d.num[colDepAfter].int())
-		code := d.num[colDepBefore].int()
+		after += int32(signed(c[0][i]))
+		code := signed(c[1][i])
 		kind := DepKind(code & kindMask)
 		before[kind] += int32(code >> kindBits)
 		deps[i] = Dep{before[kind], after, kind}
@@ -153,14 +216,17 @@ func (d *workDecoder) deps(deps []Dep) {
 }
 
 func (d *workDecoder) accesses(accesses []Access) {
+	c := d.columns(len(accesses), colAccessTask, colAccessPlace, colSize, colAddr)
+	tasks, places, sizes, addrs := c[0], c[1], c[2], c[3]
 	var task int32
-	for i := range accesses {
-		task += int32(d.num[colAccessTask].int())
-		place, size := d.num[colAccessPlace].uint(), uint32(d.num[colSize].uint())
-		op := Op(place & kindMask)
+	for i, place := range places {
+		task += int32(signed(tasks[i]))
+		op, size := Op(place&kindMask), uint32(sizes[i])
 		addr := d.history.addrFor(op, size)
-		*addr += uint32(d.num[colAddr].int())
-		accesses[i] = Access{Range{*addr, size, uint16(place >> kindBits)}, task, op}
+		*addr += uint32(signed(addrs[i]))
+		// Field by field, since a whole Access would be built apart and copied.
+		a := &accesses[i]
+		a.Addr, a.Size, a.Space, a.Task, a.Op = *addr, size, uint16(place>>kindBits), task, op
 	}
 }
 
@@ -170,7 +236,7 @@ func (d *workDecoder) regions(regions []Region) {
 		r := &regions[i]
 		r.Range, r.Name = rare.bytes(), d.name(rare)
 		r.Layout = d.layouts[rare.upTo(len(d.layouts)-1)]
-		r.Objects = list[string](d.rows(rare, &elements.cursor, 2))
+		r.Objects = sized(r.Objects, d.rows(rare, &elements.cursor, 2))
 		for j := range r.Objects {
 			r.Objects[j] = elements.get(d.strings)
 		}
