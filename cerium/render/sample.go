@@ -23,6 +23,10 @@ func (c *tileCache) sample(line []uint32, s *span) {
 	columnBits := (m.WidthBits - tileBits) & 31
 	columns, rows := uint32(1)<<columnBits-1, uint32(1)<<(m.HeightBits-tileBits)-1
 	u, v, du, dv := s.U, s.V, s.DU, s.DV
+	if dv == 0 && du == 1<<texelShift {
+		c.sampleExact(line, s, m.FirstTile+v>>tileShift&rows<<columnBits, columns)
+		return
+	}
 	if dv == 0 && max(int32(du), -int32(du)) <= 1<<texelShift {
 		c.sampleEnlarged(line, s, m.FirstTile+v>>tileShift&rows<<columnBits, columns)
 		return
@@ -37,6 +41,28 @@ func (c *tileCache) sample(line []uint32, s *span) {
 		u, v = u+du, v+dv
 	}
 	shade(line, m)
+}
+
+// sampleExact is sample for a span with one pixel to each texel of a row, whose tiles begin at first.
+func (c *tileCache) sampleExact(line []uint32, s *span, first, columns uint32) {
+	x, y := s.U>>texelShift, s.V>>texelShift%tileSide
+	for rest := line; len(rest) > 0; {
+		number := first + x/tileSide&columns
+		if group := number / groupTiles; c.held[group%cacheGroups] != group+1 {
+			c.load(group)
+		}
+		row := &c.slots[number%cacheTiles][y]
+		if x%tileSide != 0 || len(rest) < tileSide {
+			rest[0] = row[x%tileSide]
+			rest, x = rest[1:], x+1
+			continue
+		}
+		to := (*[tileSide]uint32)(rest)
+		to[0], to[1], to[2], to[3] = row[0], row[1], row[2], row[3]
+		to[4], to[5], to[6], to[7] = row[4], row[5], row[6], row[7]
+		rest, x = rest[tileSide:], x+tileSide
+	}
+	shade(line, &s.material)
 }
 
 // sampleEnlarged is sample for a span that keeps to one row of texels, whose
