@@ -14,10 +14,11 @@ build: wasm
 	CGO_ENABLED=0 $(BUILD) -ldflags='-s -w -X main.release=$(VERSION)' -o bin/dandy ./cmd/dandy
 
 wasm: $(PROGRAMS:%=wasm-%)
+	$(GO) run -trimpath ./server/internal/relink/relink -into static/built $(PROGRAMS:%=bin/wasm/%.wasm)
 	install -m 644 "$$($(GO) env GOROOT)/lib/wasm/wasm_exec.js" static/built/
 
 wasm-%:
-	GOOS=js GOARCH=wasm $(BUILD) -ldflags='-s -w' -o static/built/$*.wasm ./wasm/$*
+	GOOS=js GOARCH=wasm $(BUILD) -ldflags='-s -w' -o bin/wasm/$*.wasm ./wasm/$*
 
 run: build
 	bin/dandy serve
@@ -51,4 +52,4 @@ install: build
 	install -m 755 bin/dandy "$(DESTDIR)$(PREFIX)/bin/dandy"
 
 clean:
-	rm -rf bin dist static/built/*.wasm static/built/wasm_exec.js
+	rm -rf bin dist static/built/*.wasm* static/built/wasm_exec.js

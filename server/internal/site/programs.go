@@ -21,6 +21,8 @@ import (
 	"time"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/dandyscope/dandyscope/server/internal/relink"
 )
 
 // staleAfter is how long the programs of another binary stay in the cache unused.
@@ -179,6 +181,9 @@ func compile(ctx context.Context, source, dir string) error {
 	for program := range strings.FieldsSeq(string(mains)) {
 		out := filepath.Join(draft, filepath.Base(program)+".wasm")
 		if _, err := goCommand(ctx, source, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out, program); err != nil {
+			return err
+		}
+		if err := errors.Join(relink.Pack(out, draft), os.Remove(out)); err != nil {
 			return err
 		}
 	}

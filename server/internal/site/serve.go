@@ -4,14 +4,11 @@ package site
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"io"
 	"io/fs"
-	"math/bits"
 	"net/http"
 	"path"
-	"runtime/debug"
 	"strconv"
 	"strings"
 	"sync"
@@ -23,9 +20,6 @@ import (
 
 // minPacked is the size under which a file fits one packet as it is.
 const minPacked = 512
-
-// Of the settings at which Brotli packs a program within two seconds, these give the smallest.
-const brotliQuality, brotliWindowBits = 8, 22
 
 // policy returns the content security policy of a file. Only the game may load
 // a script from a blob, which is how Ebitengine starts its audio worklet.
@@ -59,9 +53,6 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	if path.Ext(name) == ".html" {
 		s.programs.start() // any compiling overlaps the reading of the page
-	}
-	if name == "index.html" || name == "inspect.html" {
-		go s.packAhead(encodingFor(r))
 	}
 	h := w.Header()
 	h.Set("Content-Type", a.mediaType)
@@ -97,20 +88,6 @@ func refuse(w http.ResponseWriter, err error) {
 	}
 }
 
-// packAhead prepares the inspector's programs, so that the first file dropped
-// does not wait for the packer. A failure is met again by the real request.
-func (s *Site) packAhead(encoding string) {
-	for _, program := range []string{"built/inspect.wasm", "built/replay.wasm"} {
-		a, err := s.find(context.Background(), program)
-		if err != nil {
-			return
-		}
-		if c, err := a.load(); err == nil && c.packed[encoding] != nil {
-			c.packed[encoding]()
-		}
-	}
-}
-
 // encodingFor returns the best encoding that a request takes, or "".
 func encodingFor(r *http.Request) string {
 	for _, encoding := range []string{"br", "gzip"} {
@@ -140,10 +117,6 @@ func encodings(data []byte, mediaType string) map[string]func() []byte {
 	}
 	pack := func(packer func(io.Writer) io.WriteCloser) func() []byte {
 		return sync.OnceValue(func() []byte {
-			if len(data) > 1<<20 {
-				// The packer's tables are larger than all else that the server holds.
-				defer debug.FreeOSMemory()
-			}
 			var out bytes.Buffer
 			w := packer(&out)
 			_, _ = w.Write(data)
@@ -157,9 +130,8 @@ func encodings(data []byte, mediaType string) map[string]func() []byte {
 			return w
 		}),
 		"br": pack(func(out io.Writer) io.WriteCloser {
-			// The tables follow the window, and a page is dozens of small files.
-			window := min(max(bits.Len(uint(len(data))), 10), brotliWindowBits)
-			return brotli.NewWriterOptions(out, brotli.WriterOptions{Quality: brotliQuality, LGWin: window})
+			// The packer's tables follow the window, and no page or script is longer than this one.
+			return brotli.NewWriterOptions(out, brotli.WriterOptions{Quality: 6, LGWin: 16})
 		}),
 	}
 }

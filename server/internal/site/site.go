@@ -25,6 +25,8 @@ import (
 	"github.com/dandyscope/dandyscope/server/internal/relink"
 )
 
+const programType = "application/wasm"
+
 // mediaTypes is the whole list of what is published, so that Go sources and
 // type declarations in the folder are not. The system's own table is not
 // used, since on Windows it can call a script text/plain.
@@ -43,7 +45,7 @@ var mediaTypes = map[string]string{
 	".svg":   "image/svg+xml",
 	".trace": "application/octet-stream",
 	".txt":   "text/plain; charset=utf-8",
-	".wasm":  "application/wasm",
+	".wasm":  programType,
 }
 
 var minifier = sync.OnceValue(func() *minify.M {
@@ -98,6 +100,9 @@ func (s *Site) find(ctx context.Context, name string) (*asset, error) {
 		}
 		file = program
 	}
+	if mediaType == programType {
+		file += relink.Packed
+	}
 	info, err := fs.Stat(files, file)
 	if err != nil || info.IsDir() {
 		return nil, fs.ErrNotExist
@@ -130,9 +135,16 @@ func prepare(files fs.FS, name, mediaType string) (*content, error) {
 			return nil, fmt.Errorf("cannot minify %s: %w", name, err)
 		}
 	}
-	if mediaType == "application/wasm" {
-		data = relink.Program(data)
+	stored := data
+	if mediaType == programType {
+		if data, err = relink.Unpack(stored); err != nil {
+			return nil, fmt.Errorf("cannot unpack %s: %w", name, err)
+		}
 	}
 	sum := sha256.Sum256(data)
-	return &content{plain: data, tag: hex.EncodeToString(sum[:12]), packed: encodings(data, mediaType)}, nil
+	c := &content{plain: data, tag: hex.EncodeToString(sum[:12]), packed: encodings(data, mediaType)}
+	if mediaType == programType && c.packed != nil {
+		c.packed["br"] = func() []byte { return stored }
+	}
+	return c, nil
 }

@@ -26,6 +26,10 @@ var program = append([]byte("\x00asm"), bytes.Repeat([]byte("code"), 1000)...)
 
 func sample() fstest.MapFS {
 	page := &fstest.MapFile{Data: []byte("<!doctype html>\n<html>\n  <head>\n    <title>T</title>\n  </head>\n  <!-- remark -->\n</html>\n")}
+	var packed bytes.Buffer
+	w := brotli.NewWriter(&packed)
+	_, _ = w.Write(program)
+	_ = w.Close()
 	return fstest.MapFS{
 		"index.html": page, "play.html": page,
 		"a/main.js":          {Data: []byte("// remark\nexport function twice(longName) {\n  return longName * 2;\n}\n")},
@@ -34,7 +38,7 @@ func sample() fstest.MapFS {
 		"a/types.d.ts":       {},
 		"built/README.md":    {},
 		"built/wasm_exec.js": {Data: []byte("globalThis.Go = 1")},
-		"built/play.wasm":    {Data: program},
+		"built/play.wasm.br": {Data: packed.Bytes()},
 	}
 }
 
@@ -64,7 +68,7 @@ func TestFilesAreMinifiedAndSourcesAreNotPublished(t *testing.T) {
 			t.Errorf("%s: %s", path, got)
 		}
 	}
-	for _, path := range []string{"/static.go", "/a/types.d.ts", "/built/README.md", "/a", "/a/", "/missing.js"} {
+	for _, path := range []string{"/static.go", "/a/types.d.ts", "/built/README.md", "/built/play.wasm.br", "/a", "/a/", "/missing.js"} {
 		if got := get(s, path).Code; got != http.StatusNotFound {
 			t.Errorf("%s: %d", path, got)
 		}
@@ -124,7 +128,7 @@ func TestTheExportIsTheSiteWithItsPolicyInEachPage(t *testing.T) {
 
 func TestEveryRealFileMinifiesAndEveryPageCanTakeThePolicy(t *testing.T) {
 	_ = fs.WalkDir(static.Files, ".", func(name string, _ fs.DirEntry, _ error) error {
-		if mediaType := mediaTypes[path.Ext(name)]; mediaType != "" && !strings.HasSuffix(name, ".wasm") {
+		if mediaType := mediaTypes[path.Ext(name)]; mediaType != "" && mediaType != programType {
 			if c, err := prepare(static.Files, name, mediaType); err != nil {
 				t.Error(err)
 			} else if path.Ext(name) == ".html" && !bytes.Contains(c.plain, []byte("<head>")) {
