@@ -8,6 +8,7 @@ import (
 	"github.com/dandyscope/dandyscope/cerium"
 	"github.com/dandyscope/dandyscope/cerium/render"
 	"github.com/dandyscope/dandyscope/cerium/scene"
+	"github.com/dandyscope/dandyscope/game/internal/art"
 	"github.com/dandyscope/dandyscope/game/internal/view"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
@@ -24,6 +25,7 @@ type Viewer struct {
 	renderer *render.Renderer
 	reader   view.Reader
 	view     view.View
+	prepared int // pictures of the art
 }
 
 // NewViewer returns a viewer whose pictures have the given size, up to 1920×1080.
@@ -45,6 +47,14 @@ func NewViewer(width, height int) (*Viewer, error) {
 func (v *Viewer) draw(s *scene.Scene) (*image.RGBA, error) {
 	v.manager.BeginFrame(0)
 	return v.renderer.Draw(s)
+}
+
+// Prepare makes one more piece of the game's art, and reports whether any was
+// left. Art is otherwise made by the first frame that shows it, which can take
+// as long as twenty others, so a viewer with idle time calls this until it is done.
+func (v *Viewer) Prepare() bool {
+	v.prepared++
+	return art.Prepare(v.prepared - 1)
 }
 
 // Draw returns the picture that the game showed in a frame. The viewer's next

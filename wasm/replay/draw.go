@@ -12,34 +12,39 @@ import (
 
 // dandy shows the game's traces with its own art.
 type dandy struct {
-	viewers [2]*game.Viewer
-	widths  [2]int
+	viewer   *game.Viewer
+	width    int
+	pictures [2][]byte
 }
 
 func (*dandy) Recorded(t *trace.Trace) bool { return t.Header().View == game.View }
 
-func (d *dandy) Draw(side int, f *trace.Frame, width int, ghost bool) (pixels []byte, err error) {
+func (d *dandy) Draw(side int, f *trace.Frame, width int, ghost bool) ([]byte, error) {
 	height := width * 3 / 4
-	if d.widths[side] != width {
-		d.widths[side] = 0
-		if d.viewers[side], err = game.NewViewer(width, height); err != nil {
+	if d.width != width {
+		viewer, err := game.NewViewer(width, height)
+		if err != nil {
 			return nil, err
 		}
-		d.widths[side] = width
+		d.viewer, d.width = viewer, width
 	}
 	if f == nil {
 		return make([]byte, 4*width*height), nil
 	}
-	draw := d.viewers[side].Draw
+	draw := d.viewer.Draw
 	if ghost {
-		draw = d.viewers[side].DrawObjects
+		draw = d.viewer.DrawObjects
 	}
 	picture, err := draw(f)
 	if err != nil {
 		return nil, err
 	}
-	return picture.Pix, nil
+	d.pictures[side] = append(d.pictures[side][:0], picture.Pix...)
+	return d.pictures[side], nil
 }
+
+// prepare makes a little more of the art once any has been shown, and reports whether there was some to make.
+func (d *dandy) prepare() bool { return d.viewer != nil && d.viewer.Prepare() }
 
 func (*dandy) Stage(value trace.Value) string {
 	if value.Bits == 0 {

@@ -14,7 +14,8 @@ import (
 )
 
 func main() {
-	desk := inspector.NewDesk(new(dandy), worker.Progress)
+	game := new(dandy)
+	desk := inspector.NewDesk(game, worker.Progress)
 	worker.Serve(func(ctx context.Context, question string, params []byte, files [][]byte) (answer any, arrays [][]byte, err error) {
 		switch question {
 		case "run":
@@ -34,5 +35,8 @@ func main() {
 			return desk.Ask(ctx, question, params, files)
 		}
 		return answer, arrays, err
-	}, desk.Work)
+	}, func() bool {
+		prepared := game.prepare()
+		return desk.Work() || prepared
+	})
 }

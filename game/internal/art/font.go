@@ -61,17 +61,17 @@ func (f *Font) Glyph(char byte) scene.Rect {
 }
 
 var glyphs = sync.OnceValue(func() *[glyphCount][glyphHeight]string {
-	var all [glyphCount][glyphHeight]string
+	var table [glyphCount][glyphHeight]string
 	for block := range strings.SplitSeq(strings.ReplaceAll(fontSource, "\r", ""), "\n\n") {
 		lines := strings.Split(block, "\n")
 		chars := strings.Fields(lines[0])
 		for y := range glyphHeight {
 			for i, row := range strings.Fields(lines[1+y]) {
-				all[chars[i][0]-firstGlyph][y] = row
+				table[chars[i][0]-firstGlyph][y] = row
 			}
 		}
 	}
-	return &all
+	return &table
 })
 
 func inked(glyph, x, y int) bool {
@@ -115,5 +115,6 @@ func newFont(r *ramp, size int) *Font {
 			return nothing
 		})
 	})
+	all = append(all, f.Texture)
 	return f
 }

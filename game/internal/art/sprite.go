@@ -37,7 +37,20 @@ func animate(frames, poses int, draw func(m moment) *scene.Texture) *Sprite {
 		m := moment{i % frames, i / frames, [...]int{0, 1, 0, -1}[i%frames%4]}
 		s.textures = append(s.textures, sync.OnceValue(func() *scene.Texture { return draw(m) }))
 	}
+	all = append(all, s.textures...)
 	return s
+}
+
+// all holds the pictures of every sprite and font, which are made only as the program starts.
+var all []func() *scene.Texture
+
+// Prepare makes the nth of all pictures ahead of its first use, and reports whether there is one.
+func Prepare(n int) bool {
+	if n >= len(all) {
+		return false
+	}
+	all[n]()
+	return true
 }
 
 // model returns a sprite built on a canvas that starts out mirrored.

@@ -70,9 +70,6 @@ type Desk struct {
 	histories [2]*history // a field's, and the clock's
 	broken    error       // what stopped the background work
 
-	pictureWidth int // as last asked for
-	rehearsed    int // places whose art has been made
-
 	timeline   *timeline.Timeline
 	window     timeline.Window
 	prepared   int // sides whose overview has been made
@@ -187,7 +184,8 @@ func (d *Desk) Ask(question string, params []byte) (Answer, error) {
 	case "summary":
 		return d.answerSummary()
 	case "compared":
-		return Answer{Value: d.follower == nil}, nil
+		// The page asks this whenever background work has advanced, and so hears if that failed.
+		return Answer{Value: d.follower == nil}, d.broken
 	case "frame":
 		return ask(params, d.answerFrame)
 	case "survey":

@@ -122,7 +122,6 @@ func (d *Desk) answerFrame(q frameQuestion) (Answer, error) {
 }
 
 func (d *Desk) pictures(q frameQuestion, frames [2]*trace.Frame) (pictures [][]byte, err error) {
-	d.pictureWidth = q.Width
 	for i, s := range d.sides {
 		if s == nil || !d.drawn || q.Width <= 0 {
 			break
@@ -139,23 +138,6 @@ func (d *Desk) pictures(q frameQuestion, frames [2]*trace.Frame) (pictures [][]b
 		pictures = append(pictures, picture)
 	}
 	return pictures, nil
-}
-
-// rehearsalFrames is short enough for every enemy of a stage to turn up in a frame that is rehearsed.
-const rehearsalFrames = 256
-
-// rehearse draws one more frame for nobody. A game makes its art when it first needs it, which
-// would otherwise make the first seek to each part of a run slow.
-func (d *Desk) rehearse() (bool, error) {
-	a := d.sides[0]
-	if !d.drawn || d.pictureWidth == 0 || d.rehearsed >= a.Trace.Len() {
-		return false, nil
-	}
-	f, err := a.Trace.Scan().Frame(d.rehearsed)
-	if d.rehearsed += rehearsalFrames; err == nil {
-		_, err = d.game.Draw(0, f, d.pictureWidth, false)
-	}
-	return true, err
 }
 
 type judged struct {

@@ -134,5 +134,5 @@ func (d *Desk) answerSurvey(q surveyQuestion) (Answer, error) {
 			Stages []stage `json:"stages"`
 		}{d.survey.progress(), d.stages()},
 		Arrays: [][]byte{bytesOf(values)},
-	}, d.broken
+	}, nil
 }

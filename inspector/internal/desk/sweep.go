@@ -114,9 +114,6 @@ func (d *Desk) work() (bool, error) {
 		d.prepared++
 		return true, d.timeline.Prepare(d.prepared - 1)
 	}
-	if rehearsed, err := d.rehearse(); rehearsed {
-		return true, err
-	}
 	if d.follower != nil {
 		return true, d.follow(followTurn)
 	}

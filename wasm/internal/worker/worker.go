@@ -47,7 +47,7 @@ func reply(ask Answerer, question string, params []byte, files [][]byte) (messag
 	}
 	message = []any{nil}
 	for _, array := range append([][]byte{text}, arrays...) {
-		copied := js.Global().Get("Uint8Array").New(len(array))
+		copied := js.Global().Call("dandyArray", len(array))
 		js.CopyBytesToJS(copied, array)
 		message = append(message, copied)
 	}
