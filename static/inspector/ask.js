@@ -15,25 +15,55 @@ export function settled() {
   return underWay ? new Promise((resolve) => waiters.push(resolve)) : Promise.resolve();
 }
 
+/** @typedef {ReturnType<Desk["ask"]>} Reply */
+
+/** The present answer, one on either side of it, and room for a step. */
+const KEPT_REPLIES = 4;
+
+/** Answers that hold until something else is open, or what is open has grown. */
+class Replies {
+  /** The one used longest ago comes first. @type {Map<string, Reply>} */
+  #kept = new Map();
+  #summary = state.summary;
+
+  /** @param {Desk} desk @param {string} question @param {object} params */
+  get(desk, question, params) {
+    if (this.#summary !== state.summary) this.#kept.clear();
+    this.#summary = state.summary;
+    const key = JSON.stringify(params);
+    let reply = this.#kept.get(key);
+    this.#kept.delete(key);
+    for (const [oldest, spent] of this.#kept) {
+      if (this.#kept.size < KEPT_REPLIES) break;
+      this.#kept.delete(oldest);
+      spent.then(([, ...arrays]) => desk.recycle(arrays)).catch(() => {});
+    }
+    reply ??= desk.ask(question, params);
+    this.#kept.set(key, reply);
+    return reply;
+  }
+}
+
 /**
  * @param {string} question
  * @param {() => Record<string, any> | null} params Null where there is nothing to ask. Its `files` travel as bytes.
  * @param {(answer: any, data: ArrayBuffer[], params: any) => void} show
- * @param {(params: any) => object | null} [guess] What will probably be asked next, to be fetched while the user looks.
+ * @param {(params: any) => object[]} [guess] What may be asked next, the likeliest first, to be fetched while the
+ *   user looks. The arrays of such a question are lent to `show`, and may not be kept.
  * @returns {() => void} To be called when the answer may have changed.
  */
 export function asker(question, params, show, guess) {
-  let [busy, stale] = [false, false];
-  /** @type {{desk: Desk, params: string, reply: ReturnType<Desk["ask"]>} | null} */
-  let ahead = null;
+  let [busy, stale, turn] = [false, false, 0];
+  const replies = guess && new Replies();
 
   /** @param {Desk} desk @param {object} asked */
   async function askAhead(desk, asked) {
+    const mine = turn;
     await settled();
-    const next = !busy && !ahead && desk === state.desk && guess?.(asked);
-    if (!next) return;
-    ahead = { desk, params: JSON.stringify(next), reply: desk.ask(question, next) };
-    ahead.reply.catch(() => {}); // it is told if the guess turns out right
+    for (const next of guess?.(asked) ?? []) {
+      if (turn !== mine || desk !== state.desk) return;
+      await replies?.get(desk, question, next).catch(() => {}); // it is told if the guess turns out right
+    }
   }
 
   async function refresh() {
@@ -50,9 +80,8 @@ export function asker(question, params, show, guess) {
         const asked = desk && params();
         if (!asked) break;
         const { files, ...rest } = asked;
-        const guessed = ahead?.desk === desk && ahead.params === JSON.stringify(rest) ? ahead.reply : null;
-        ahead = null;
-        const reply = await (guessed ?? desk.ask(question, rest, files)).catch(failed);
+        turn++;
+        const reply = await (replies?.get(desk, question, rest) ?? desk.ask(question, rest, files)).catch(failed);
         if (guess) void askAhead(desk, rest);
         if (reply && desk === state.desk) show(reply[0], /** @type {ArrayBuffer[]} */ (reply.slice(1)), asked);
       }

@@ -41,6 +41,8 @@ export class Desk {
   #asked = 0;
   /** @type {Error | null} */
   #ended = null;
+  /** @type {ArrayBuffer[]} */
+  #spent = [];
 
   /** @type {Desk | null} */
   static #spare = null;
@@ -100,8 +102,17 @@ export class Desk {
   ask(question, params = {}, files = []) {
     if (this.#ended) return Promise.reject(this.#ended);
     const [id, gesture] = [++this.#asked, performance.now() - actedAt < GESTURE_MS];
-    this.#worker.postMessage({ id, question, params: JSON.stringify(params), files, gesture });
+    const spent = this.#spent.splice(0);
+    this.#worker.postMessage({ id, question, params: JSON.stringify(params), files, gesture, spent }, spent);
     return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+  }
+
+  /**
+   * Gives arrays back to be filled again, since fresh memory for a picture costs a third as much as drawing it.
+   * @param {ArrayBuffer[]} arrays
+   */
+  recycle(arrays) {
+    this.#spent.push(...arrays);
   }
 
   /** @param {Error} [reason] */

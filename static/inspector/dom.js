@@ -61,7 +61,10 @@ export function onClick(selector, action) {
 
 /** Leaves an element alone if it already says so, which spares a layout. @param {Element} element @param {string} text */
 export function say(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  const only = element.firstChild;
+  if (!(text && only instanceof Text && only === element.lastChild)) {
+    if (element.textContent !== text) element.textContent = text;
+  } else if (only.data !== text) only.data = text;
 }
 
 /** @param {number} side */

@@ -144,6 +144,9 @@ function drawBoxes(pen, { lanes, boxes }, layout, view, left, scale) {
   for (let i = 0; i < boxes.length && !dimming; i += BOX.size) dimming = (boxes[i + BOX.flags] & FLAG.lit) !== 0;
   /** @type {[number, number, number, number, number][]} */
   const later = [];
+  // Edges on whole pixels of the screen are sharper, and quicker to fill.
+  const ratio = devicePixelRatio;
+  const snapped = (/** @type {number} */ place) => Math.round(place * ratio) / ratio;
   let [track, y, h, style, alpha] = [-1, 0, 0, "", 1];
   for (let i = 0; i < boxes.length; i += BOX.size) {
     const [band, flags] = [boxes[i + BOX.band], boxes[i + BOX.flags]];
@@ -153,8 +156,8 @@ function drawBoxes(pen, { lanes, boxes }, layout, view, left, scale) {
       track = key;
     }
     if (y + h < view.scroll || y > view.scroll + view.height) continue;
-    const x = Math.max(left + boxes[i + BOX.from] * scale, layout.gutter - 4);
-    const w = Math.min(left + boxes[i + BOX.to] * scale, view.width + 4) - x;
+    const x = snapped(Math.max(left + boxes[i + BOX.from] * scale, layout.gutter - 4));
+    const w = snapped(Math.min(left + boxes[i + BOX.to] * scale, view.width + 4)) - x;
     if (w <= 0) continue;
     const colour =
       band === BAND.wait
@@ -170,7 +173,7 @@ function drawBoxes(pen, { lanes, boxes }, layout, view, left, scale) {
     const opacity = faded * (bar ? 1 : 0.3 + 0.7 * busy) * (flags & (FLAG.post | FLAG.unfinished) ? 0.7 : 1);
     if (colour !== style) pen.fillStyle = style = colour;
     if (opacity !== alpha) pen.globalAlpha = alpha = opacity;
-    if (bar) pen.fillRect(x, y + h * (1 - busy), w, h * busy);
+    if (bar) pen.fillRect(x, y + h, w, -snapped(h * busy));
     else if (band === BAND.wait) pen.fillRect(x, y + h / 2 - 0.5, w, 1);
     else if (band === BAND.mark) pen.fillRect(x, y + h - 5, flags & FLAG.merged ? w : 1.5, 5);
     else pen.fillRect(x, y, w > 3 && !(flags & FLAG.merged) ? w - 1 : w, h);

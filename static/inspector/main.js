@@ -54,13 +54,11 @@ const fetchFrame = asker(
     if (moved !== 0) stride = Math.abs(moved) <= LONGEST_STRIDE ? moved : 1;
     change({ frame, pictures }, "outside");
   },
-  // Fast playback skips frames unevenly, and a wrong guess would only hold it up.
-  (asked) =>
-    state.numbers[asked.at + stride] === undefined ||
-    (state.playing && Math.abs(stride) > 1) ||
-    held.some((file) => file?.growing)
-      ? null
-      : { ...asked, at: asked.at + stride },
+  (asked) => {
+    // Fast playback skips frames unevenly, and a wrong guess would only hold it up.
+    if ((state.playing && Math.abs(stride) > 1) || held.some((file) => file?.growing)) return [];
+    return [asked.at + stride, asked.at - stride].filter((at) => at in state.numbers).map((at) => ({ ...asked, at }));
+  },
 );
 
 /** @param {0 | 1} side @returns {OpenSide | null} */

@@ -43,6 +43,15 @@ export function installPlot(selector, subject, format) {
 
   /** @param {CanvasRenderingContext2D} pen */
   function draw(pen) {
+    surface.backdrop([values, state.numbers], drawHistory);
+    if (!history || state.at < history.from || state.at >= history.to) return;
+    const part = (state.at + 0.5 - history.from) / (history.to - history.from);
+    pen.fillStyle = ink["line-strong"];
+    pen.fillRect(Math.round(left + (surface.width - left - RIGHT) * part), 0, 1, surface.height - BOTTOM + 4);
+  }
+
+  /** @param {CanvasRenderingContext2D} pen */
+  function drawHistory(pen) {
     let [low, high] = [Infinity, -Infinity];
     for (const value of values) if (Number.isFinite(value)) [low, high] = [Math.min(low, value), Math.max(high, value)];
     pen.fillStyle = ink.muted;
@@ -59,7 +68,6 @@ export function installPlot(selector, subject, format) {
     const [width, height] = [surface.width - left - RIGHT, surface.height - TOP - BOTTOM];
     const { from, to, columns } = history;
     const yOf = (/** @type {number} */ value) => TOP + height * (high > low ? (high - value) / (high - low) : 0.5);
-    const xOf = (/** @type {number} */ at) => left + (width * (at + 0.5 - from)) / (to - from);
     for (const value of new Set([low, high])) {
       pen.fillStyle = ink.line;
       pen.fillRect(left, Math.round(yOf(value)), width, 1);
@@ -69,10 +77,6 @@ export function installPlot(selector, subject, format) {
     const [last, base] = [frameNumber(to - 1), surface.height - 7];
     pen.fillText(frameNumber(from), left, base);
     pen.fillText(last, left + width - textWidth(last), base);
-    if (state.at >= from && state.at < to) {
-      pen.fillStyle = ink["line-strong"];
-      pen.fillRect(Math.round(xOf(state.at)), 0, 1, TOP + height + 4);
-    }
     pen.lineJoin = "round";
     for (const side of state.summary?.verdict ? [0, 1] : [0]) {
       // B is dashed over a wider A, so that both show where they agree.

@@ -28,7 +28,6 @@ const refresh = asker(
   (answer, [data]) => {
     [survey, columns] = [answer, new Float32Array(data)];
     canvas.dataset.done = String(survey.done);
-    backdrop = null;
     surface.paint();
   },
 );
@@ -40,13 +39,8 @@ const xOf = (place) => (place / state.numbers.length) * surface.width;
 /** @param {number} x */
 const placeAt = (x) => clamp(Math.floor((x / surface.width) * state.numbers.length), 0, lastPlace());
 
-/** What does not change from frame to frame, as shapes. @type {{size: string, unknown: Path2D, oneSided: Path2D, differing: Path2D, costs: Path2D[]} | null} */
-let backdrop = null;
-
 function shapes() {
   const { width, height } = surface;
-  const size = `${width}×${height}`;
-  if (backdrop?.size === size) return backdrop;
   const [unknown, oneSided, differing, ...costs] = Array.from({ length: 5 }, () => new Path2D());
   const [count, room] = [columns.length / 3, height - STAGES_HEIGHT];
   let [most, dearest] = [1, 0];
@@ -70,14 +64,12 @@ function shapes() {
       line.lineTo(next, y);
     });
   }
-  backdrop = { size, unknown, oneSided, differing, costs };
-  return backdrop;
+  return { unknown, oneSided, differing, costs };
 }
 
 /** @param {CanvasRenderingContext2D} pen */
-function draw(pen) {
+function drawRun(pen) {
   const { width, height } = surface;
-  if (state.numbers.length === 0) return;
   const { unknown, oneSided, differing, costs } = shapes();
   pen.fillStyle = ink.sunken;
   pen.fillRect(0, STAGES_HEIGHT, width, height);
@@ -97,7 +89,13 @@ function draw(pen) {
   });
   pen.globalAlpha = 1;
   drawLabels(pen);
+}
 
+/** @param {CanvasRenderingContext2D} pen */
+function draw(pen) {
+  const { height } = surface;
+  if (state.numbers.length === 0) return;
+  surface.backdrop([survey, state.numbers], drawRun);
   if (state.zoom && state.zoom[1] - state.zoom[0] > 1) {
     pen.strokeStyle = ink.select;
     pen.strokeRect(
@@ -174,7 +172,8 @@ export function setMarks(given) {
 }
 
 export function installScrubber() {
-  watch(["summary", "learnt"], refresh);
+  watch(["summary"], refresh);
+  watch(["learnt"], () => survey.done < 1 && refresh());
   watch(["at", "zoom", "numbers"], () => {
     canvas.setAttribute("aria-valuemax", String(lastPlace()));
     canvas.setAttribute("aria-valuenow", String(state.at));

@@ -34,7 +34,7 @@ export const state = {
   zoom: null,
   /** The last frame that arrived, which may lag behind `at`. @type {Frame | null} */
   frame: null,
-  /** @type {ImageData[]} */
+  /** Their pixels hold only while this change is told. @type {ImageData[]} */
   pictures: [],
   /** The width at which the views would like their pictures; 0 for none. */
   pictureWidth: 0,

@@ -50,10 +50,38 @@ matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
   matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", changed, { once: true });
 })();
 
+/**
+ * Gives a canvas a size in CSS pixels, and draws on it from a blank panel.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {{width: number, height: number}} size
+ * @param {(pen: CanvasRenderingContext2D) => void} draw
+ */
+function paint(pen, { width, height }, draw) {
+  const { canvas } = pen;
+  const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
+  if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
+  pen.save();
+  pen.scale(across / width, down / height);
+  pen.fillStyle = ink.panel;
+  pen.fillRect(0, 0, width, height);
+  pen.font = font();
+  pen.textBaseline = "middle";
+  draw(pen);
+  pen.restore();
+}
+
+/** @param {HTMLCanvasElement} canvas */
+const penOf = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+
 export class Surface {
   /** In CSS pixels, as is all drawing; 0 while hidden. */
   width = 0;
   height = 0;
+
+  /** @type {CanvasRenderingContext2D | null} */
+  #backdrop = null;
+  /** What the backdrop was drawn from. @type {unknown[]} */
+  #drawnFrom = [];
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -63,7 +91,7 @@ export class Surface {
   constructor(canvas, draw, resized) {
     this.canvas = canvas;
     this.draw = draw;
-    this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+    this.pen = penOf(canvas);
     surfaces.push(this);
     new ResizeObserver(([{ contentRect }]) => {
       [this.width, this.height] = [contentRect.width, contentRect.height];
@@ -73,18 +101,21 @@ export class Surface {
   }
 
   paint() {
-    const { canvas, pen, width, height } = this;
-    if (width < 1 || height < 1) return;
-    const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
-    if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
-    pen.save();
-    pen.scale(across / width, down / height);
-    pen.fillStyle = ink.panel;
-    pen.fillRect(0, 0, width, height);
-    pen.font = font();
-    pen.textBaseline = "middle";
-    this.draw(pen);
-    pen.restore();
+    if (this.width >= 1 && this.height >= 1) paint(this.pen, this, this.draw);
+  }
+
+  /**
+   * Begins a painting with the part that seldom changes, which is kept as pixels: a line through a
+   * whole run takes as long to draw as all the rest of a step.
+   * @param {unknown[]} sources It is drawn again when one of these is another.
+   * @param {(pen: CanvasRenderingContext2D) => void} draw
+   */
+  backdrop(sources, draw) {
+    const from = [ink, devicePixelRatio, this.width, this.height, ...sources];
+    this.#backdrop ??= penOf(document.createElement("canvas"));
+    if (from.some((source, i) => source !== this.#drawnFrom[i])) paint(this.#backdrop, this, draw);
+    this.#drawnFrom = from;
+    this.pen.drawImage(this.#backdrop.canvas, 0, 0, this.width, this.height);
   }
 
   /** Where on the canvas a pointer is. @param {{clientX: number, clientY: number}} event */

@@ -2,6 +2,7 @@
 
 import { clamp, find, onClick } from "./dom.js";
 import { tip } from "./notices.js";
+import { drawRing } from "./ring.js";
 import { change, comparing, frameNumber, state, toggle, watch } from "./state.js";
 import { drawLetter, fitted, font, ink, roundStep, Surface, textWidth } from "./surface.js";
 
@@ -36,7 +37,8 @@ const surface = new Surface(find("#screens", HTMLCanvasElement), draw, askForPic
 
 function askForPictures() {
   const wanted = surface.width < 1 || !state.summary?.game ? 0 : screens()[0].w * devicePixelRatio;
-  change({ pictureWidth: Math.min(WIDEST_PICTURE, Math.ceil(wanted / 4) * 4) }, "outside");
+  // Drawn any smaller than its field, the game would lose whole rows of its letters.
+  change({ pictureWidth: wanted && clamp(Math.ceil(wanted / 4) * 4, FIELD.w, WIDEST_PICTURE) }, "outside");
 }
 
 /** @returns {Screen[]} */
@@ -153,11 +155,10 @@ function drawScreen(pen, screen, frame) {
   const game = state.summary?.game;
   if (!game) drawGrid(pen, screen, view);
   screen.sides.forEach((side, ghost) => {
-    const picture = state.pictures[side];
-    if (game && picture && frame.sides[side]) {
+    if (game && state.pictures[side] && frame.sides[side]) {
       // Half of B's objects over A leaves what they share as it is, and makes ghosts of the rest.
       pen.globalAlpha = ghost && frame.sides[0] ? 0.55 : 1;
-      pen.imageSmoothingEnabled = picture.width * 1.5 > screen.w * devicePixelRatio;
+      pen.imageSmoothingEnabled = scratch[side].width * 1.5 > screen.w * devicePixelRatio;
       pen.drawImage(scratch[side], screen.x, screen.y, screen.w, screen.h);
       pen.globalAlpha = 1;
     }
@@ -244,20 +245,9 @@ function drawRings(pen, screen, frame) {
       const box = view.rect(place);
       const pad = Math.max(4, 9 - Math.min(box.w, box.h) / 2);
       const ring = { x: box.x - pad, y: box.y - pad, w: box.w + 2 * pad, h: box.h + 2 * pad };
-      pen.strokeStyle = pen.fillStyle = differs(object) ? ON_SCREEN.differs : ON_SCREEN.selected;
-      pen.lineWidth = selected ? 2.5 : 1.5;
-      pen.setLineDash(place === own ? [] : [5, 4]);
-      const anchor = outside(box, screen) ? drawPointer(pen, screen, box) : ring;
-      if (anchor === ring) {
-        pen.beginPath();
-        pen.roundRect(ring.x, ring.y, ring.w, ring.h, 10);
-        // A dark edge keeps a ring visible on any sprite.
-        pen.save();
-        [pen.strokeStyle, pen.lineWidth, pen.globalAlpha] = [ink.screen, pen.lineWidth + 2, 0.6];
-        pen.stroke();
-        pen.restore();
-        pen.stroke();
-      }
+      const colour = differs(object) ? ON_SCREEN.differs : ON_SCREEN.selected;
+      const anchor = outside(box, screen) ? drawPointer(pen, screen, box, colour) : ring;
+      if (anchor === ring) drawRing(pen, ring, { colour, bold: selected, dashed: place !== own });
       if (first && (selected || frame.differing <= MOST_RING_LABELS))
         labels[selected ? "unshift" : "push"]([object, anchor]);
       first = false;
@@ -299,11 +289,12 @@ function edgeFor(screen, box) {
   return { x: x - 7, y: y - 7, w: 14, h: 14 };
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Screen} screen @param {Rect} box */
-function drawPointer(pen, screen, box) {
+/** @param {CanvasRenderingContext2D} pen @param {Screen} screen @param {Rect} box @param {string} colour */
+function drawPointer(pen, screen, box, colour) {
   const edge = edgeFor(screen, box);
   const [x, y] = [edge.x + 7, edge.y + 7];
   const angle = Math.atan2(box.y + box.h / 2 - y, box.x + box.w / 2 - x);
+  pen.fillStyle = colour;
   pen.beginPath();
   for (const turn of [0, 2.4, -2.4]) pen.lineTo(x + 7 * Math.cos(angle + turn), y + 7 * Math.sin(angle + turn));
   pen.fill();

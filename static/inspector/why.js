@@ -189,8 +189,8 @@ export function installWhy() {
   );
   const awaitReport = asker(
     "compared",
-    () => (state.summary?.verdict?.partial ? {} : null),
-    (compared) => compared && fetchReport(),
+    () => ({}),
+    (compared) => compared && state.summary?.verdict?.partial && fetchReport(),
   );
   watch(["learnt"], awaitReport);
   watch(["summary", "cause"], () => {

@@ -19,6 +19,18 @@ let queue = new Promise((resolve) => {
   .then(start)
   .catch((error) => scope.postMessage({ fatal: `The inspector could not start: ${error.message}` }));
 
+/** The pictures of two frames. */
+const KEPT_ARRAYS = 4;
+
+/** Arrays that the page has done with. @type {ArrayBuffer[]} */
+let spare = [];
+
+/** @param {number} length */
+scope.dandyArray = (length) => {
+  const found = spare.findIndex((array) => array.byteLength === length);
+  return new Uint8Array(found < 0 ? new ArrayBuffer(length) : spare.splice(found, 1)[0]);
+};
+
 /** @param {WebAssembly.Module} program */
 async function start(program) {
   scope.importScripts("../built/wasm_exec.js");
@@ -30,8 +42,9 @@ async function start(program) {
   );
 }
 
-/** @param {{id: number, question: string, params: string, files: Blob[], gesture: boolean}} message */
-async function answer({ id, question, params, files, gesture }) {
+/** @param {{id: number, question: string, params: string, files: Blob[], gesture: boolean, spent: ArrayBuffer[]}} message */
+async function answer({ id, question, params, files, gesture, spent }) {
+  spare = [...spent, ...spare].slice(0, KEPT_ARRAYS);
   try {
     const contents = await Promise.all(files.map(async (file) => new Uint8Array(await file.arrayBuffer())));
     const reply = scope.dandyAsk(question, params, contents);

@@ -203,6 +203,41 @@ func TestEachKeyDoesWhatTheListSays(t *testing.T) {
 	b.waitText("#log-status", "2 records")
 }
 
+// Frames are fetched ahead, their pixels' memory is used again, and the scrubber and the plot keep theirs.
+func TestAFrameLooksTheSameHoweverItIsReached(t *testing.T) {
+	look := func(b *tab) (pictures [4]string) {
+		b.wait(`["#scrubber", "#history canvas"].every((canvas) => document.querySelector(canvas).dataset.done === "1")`)
+		for i, canvas := range []string{"#screens", "#lanes", "#scrubber", "#history canvas"} {
+			pictures[i] = b.picture(canvas)
+		}
+		return pictures
+	}
+	const view = "&object=ship&field=x&frame="
+	b := inspecting(t, paperBug+view+"120", paperVerdict)
+	b.scheme("dark")
+	seen, frame := map[int][4]string{120: look(b)}, 120
+	for _, by := range []int{1, 1, 1, 1, 1, 1, -1, -1, 1, -1, -1, -1, -1, -1} {
+		b.press(map[int]input.Key{1: input.ArrowRight, -1: input.ArrowLeft}[by])
+		now := look(b)
+		if now[0] == seen[frame][0] || now[2] == seen[frame][2] {
+			t.Fatalf("a step from frame %d left the views or the scrubber as they were", frame)
+		}
+		frame += by
+		if before, ok := seen[frame]; ok && now != before {
+			t.Fatalf("frame %d looks different the second time", frame)
+		}
+		seen[frame] = now
+	}
+
+	fresh := newTab(t)
+	fresh.scheme("dark")
+	fresh.visit(paperBug + view + "125")
+	fresh.waitText(sentence, paperVerdict)
+	if look(fresh) != seen[125] {
+		t.Error("frame 125 looks different when a link opens it")
+	}
+}
+
 func TestASelectionShowsInEveryPane(t *testing.T) {
 	b := inspecting(t, "inspect.html#a=run:frames.240&b=run:frames.240~fault.stale-bullets", paperVerdict)
 	b.press(input.Escape)

@@ -10,32 +10,44 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 )
 
-// firstLoad is the most that the inspector may fetch, compressed, before it can open a log.
-const firstLoad = 2 << 20
+// firstLoad is the most that the inspector may fetch, compressed, before it shows a verdict.
+const firstLoad = 2_000_000
 
 func TestTheFirstLoadIsSmall(t *testing.T) {
 	needServer(t) // a plain file server need not compress
-	b := open(t, "inspect.html")
-	b.drop(writeFile(t, "sums.log", "1 aa11bb22\n2 cc33dd44\n"))
-	b.waitText(sentence, "2 frames")
-	// What a worker fetches is not among the page's entries, so the page fetches it too.
-	b.eval(`await Promise.all(["inspector/worker.js", "built/wasm_exec.js"].map(async (url) => (await fetch(url)).blob()))`)
-	sizes := b.eval(`Object.fromEntries(performance.getEntries().filter((e) => e.encodedBodySize).map((e) => [e.name, e.encodedBodySize]))`).Map()
-	total := 0
-	for _, size := range sizes {
-		total += size.Int()
+	weigh := func(b *tab, program string) {
+		// What a worker fetches is not among the page's entries, so the page fetches it too.
+		b.eval(`await Promise.all(["inspector/worker.js", "built/wasm_exec.js"].map(async (url) => (await fetch(url)).blob()))`)
+		sizes := b.eval(`Object.fromEntries(performance.getEntries().filter((e) => e.encodedBodySize).map((e) => [e.name, e.encodedBodySize]))`).Map()
+		total := 0
+		for _, size := range sizes {
+			total += size.Int()
+		}
+		t.Logf("with %s: %d bytes in %d files", program, total, len(sizes))
+		if _, counted := sizes[siteURL+"built/"+program]; !counted || total > firstLoad {
+			t.Errorf("the first load with %s is %d bytes, and may be %d: %v", program, total, firstLoad, sizes)
+		}
 	}
-	t.Logf("%d bytes in %d files", total, len(sizes))
-	if _, counted := sizes[siteURL+"built/inspect.wasm"]; !counted || total > firstLoad {
-		t.Errorf("the first load is %d bytes, and may be %d: %v", total, firstLoad, sizes)
+	logs := open(t, "inspect.html")
+	logs.drop(writeFile(t, "sums.log", "1 aa11bb22\n2 cc33dd44\n"))
+	logs.waitText(sentence, "2 frames")
+	weigh(logs, "inspect.wasm")
+
+	if !strings.HasPrefix(runtime.Version(), "go1.26") {
+		t.Skip("the game fits only as the server can shrink the programs of Go 1.26")
 	}
+	game := open(t, "inspect.html#a=run:engine.seq&b=run:fault.stale-bullets")
+	game.waitText(sentence, "Diverged")
+	weigh(game, "replay.wasm")
 }
 
 // stopwatch notes, in the page's own clock, when files are dropped and when a condition first holds.
@@ -45,7 +57,8 @@ const stopwatch = `(window.timed = new Promise((done) => addEventListener("drop"
 }, {capture: true, once: true})), null)`
 
 // gestures times each of many key presses or seeks, from the event until every pane has its answer
-// and the canvases' pixels exist. They are paced as a held key is. It gives the 95th percentiles.
+// and the canvases' pixels exist. They are paced as a held key is. Steps follow each seek, and go
+// either way at random. It gives the 95th percentiles.
 const gestures = `await (async () => {
 	const {settled} = await import("./inspector/ask.js"), {state, seek} = await import("./inspector/state.js");
 	const key = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
@@ -65,7 +78,7 @@ const gestures = `await (async () => {
 	const [steps, seeks, zooms] = [[], [], []];
 	for (let i = 0; i < 100; i++) {
 		seeks.push(await time(() => seek(anywhere()), "canvas"));
-		for (let n = 0; n < 2; n++) steps.push(await time(() => key("ArrowRight"), "canvas"));
+		for (let n = 0; n < 3; n++) steps.push(await time(() => key(anywhere() % 2 ? "ArrowRight" : "ArrowLeft"), "canvas"));
 	}
 	seek(state.numbers.length * 0.7);
 	for (let round = 0; round < 2; round++) {
