@@ -66,6 +66,14 @@ func firstDifference(a, b *image.RGBA) (image.Point, bool) {
 	return image.Point{}, false
 }
 
+// Such spans have a loop of their own, which other sizes of frame never reach.
+func TestSpritesAtTheirOwnSizeEqualTheReference(t *testing.T) {
+	p := newPair(t, cerium.Config{}, 320, 240)
+	for seed := uint64(0); seed < 40; seed += 4 { // those without perspective
+		p.agreeOn(t, scenetest.Random(seed, 80), fmt.Sprintf("scene %d", seed))
+	}
+}
+
 func TestRandomScenesEqualTheReferenceOnEveryBackEnd(t *testing.T) {
 	scenes := uint64(6)
 	if os.Getenv("DANDY_LONG") != "" {
