@@ -2,7 +2,9 @@
 
 import { ink } from "./surface.js";
 
-/** @typedef {{colour: string, bold: boolean, dashed: boolean}} Style */
+const WIDTHS = { faint: 1, plain: 1.5, bold: 2.5 };
+
+/** @typedef {{colour: string, weight: keyof typeof WIDTHS, dashed: boolean}} Style */
 
 /** The room that a ring's line needs outside its box. */
 const MARGIN = 3;
@@ -26,7 +28,7 @@ export function drawRing(pen, { x, y, w, h }, style) {
 /** @param {number} across @param {number} down @param {Style} style */
 function stampOf(across, down, style) {
   const ratio = devicePixelRatio;
-  const key = `${across} ${down} ${ratio} ${ink.screen} ${style.colour} ${style.bold} ${style.dashed}`;
+  const key = `${across} ${down} ${ratio} ${ink.screen} ${style.colour} ${style.weight} ${style.dashed}`;
   let stamp = stamps.get(key);
   if (!stamp) {
     if (stamps.size >= KEPT_STAMPS) stamps.clear();
@@ -43,14 +45,15 @@ function stampOf(across, down, style) {
  * @param {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} pen
  * @param {number} x @param {number} y @param {number} w @param {number} h @param {Style} style
  */
-function stroke(pen, x, y, w, h, { colour, bold, dashed }) {
-  const width = bold ? 2.5 : 1.5;
+function stroke(pen, x, y, w, h, { colour, weight, dashed }) {
+  pen.save();
   pen.setLineDash(dashed ? [5, 4] : []);
   pen.beginPath();
   pen.roundRect(x, y, w, h, 10);
   // A dark edge keeps a ring visible on any sprite.
-  [pen.strokeStyle, pen.lineWidth, pen.globalAlpha] = [ink.screen, width + 2, 0.6];
+  [pen.strokeStyle, pen.lineWidth, pen.globalAlpha] = [ink.screen, WIDTHS[weight] + 2, 0.6];
+  if (weight !== "faint") pen.stroke();
+  [pen.strokeStyle, pen.lineWidth, pen.globalAlpha] = [colour, WIDTHS[weight], weight === "faint" ? 0.5 : 1];
   pen.stroke();
-  [pen.strokeStyle, pen.lineWidth, pen.globalAlpha] = [colour, width, 1];
-  pen.stroke();
+  pen.restore();
 }

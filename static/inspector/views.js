@@ -24,6 +24,8 @@ const ON_SCREEN = {
 /** With more marks than this, only those that differ or are selected have labels. */
 const MOST_LABELS = 40;
 const MOST_RING_LABELS = 4;
+/** More rings than this would hide the picture, and so are faint. */
+const MOST_PLAIN_RINGS = 40;
 
 /** @typedef {{x: number, y: number, w: number, h: number}} Rect */
 /** A view on the canvas, and the sides that it shows. @typedef {Rect & {sides: (0 | 1)[]}} Screen */
@@ -236,6 +238,7 @@ function drawRings(pen, screen, frame) {
   const labels = [];
   for (const object of frame.objects.filter(ringed)) {
     const selected = object.name === state.object;
+    const weight = selected ? "bold" : frame.differing > MOST_PLAIN_RINGS ? "faint" : "plain";
     const [own, other] = [placeOn(object, screen.sides[0]), placeOn(object, 1 - screen.sides[0])];
     // Dashes show where the other side has it: in the overlay, or when it is missing here.
     const dashed = other && (!own || (screen.sides.length > 1 && String(own) !== String(other))) ? other : undefined;
@@ -247,7 +250,7 @@ function drawRings(pen, screen, frame) {
       const ring = { x: box.x - pad, y: box.y - pad, w: box.w + 2 * pad, h: box.h + 2 * pad };
       const colour = differs(object) ? ON_SCREEN.differs : ON_SCREEN.selected;
       const anchor = outside(box, screen) ? drawPointer(pen, screen, box, colour) : ring;
-      if (anchor === ring) drawRing(pen, ring, { colour, bold: selected, dashed: place !== own });
+      if (anchor === ring) drawRing(pen, ring, { colour, weight, dashed: place !== own });
       if (first && (selected || frame.differing <= MOST_RING_LABELS))
         labels[selected ? "unshift" : "push"]([object, anchor]);
       first = false;
