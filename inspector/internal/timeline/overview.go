@@ -14,14 +14,15 @@ const (
 	keptDetails = 1 << 13
 	// overviewBuckets bounds an overview's finest level to 64 MB, whatever the trace.
 	overviewBuckets = 32 << 20
-	// shades is how many degrees of busy are told apart. Fewer let more neighbours share one box.
-	shades = 8
+	// bodyShades is how many degrees of busy are told apart. Fewer let more neighbours share one box,
+	// and a transfer's strip is too thin to show as many.
+	bodyShades, transferShades = 8, 3
 )
 
 // A bucket sums up a track over a stretch of the axis.
 type bucket struct {
 	busy   uint8 // the share of the time, of 255
-	colour uint8 // of the longest task; Plain until the frame's spans have been read
+	colour uint8 // of the longest body; Plain until the frame's spans have been read
 }
 
 // joined is two neighbours as one.
@@ -95,7 +96,7 @@ func (o *overview) refine(at int, s *sheet, slot float64, detailed bool) {
 				part := min(end, float64(b+1)*width) - max(start, float64(b)*width)
 				busy[b] += part
 				d[finestBuckets+b].busy = share(busy[b] / width)
-				if task := work.Spans.Task[row.span[i]]; part > longest[b] && task != trace.NoTask {
+				if task := work.Spans.Task[row.span[i]]; row.Band == Body && part > longest[b] && task != trace.NoTask {
 					longest[b], d[finestBuckets+b].colour = part, Colour(work.Tasks[task].Kind)
 				}
 			}
@@ -149,6 +150,10 @@ func (o *overview) draw(v Window, from, to int, visit func(Box)) {
 		for level+1 < len(levels) && float64(int(1)<<level)*float64(v.Columns) < 2*(v.To-v.From) {
 			level++
 		}
+		shades := bodyShades
+		if o.tracks[t].Band != Body {
+			shades = transferShades
+		}
 		shade := func(i int) bucket {
 			b := levels[level][i/perFrame]
 			if perFrame > 1 && t < len(details[i/perFrame-from]) {
@@ -165,7 +170,7 @@ func (o *overview) draw(v Window, from, to int, visit func(Box)) {
 				continue
 			}
 			if left, right := v.clamp(float64(first)*size), v.clamp(min(float64(i)*size, float64(to))); right > left {
-				visit(Box{Track: o.tracks[t], From: left, To: right, Colour: b.colour, Busy: float64(b.busy) / shades, Merged: true, Span: -1})
+				visit(Box{Track: o.tracks[t], From: left, To: right, Colour: b.colour, Busy: float64(b.busy) / float64(shades), Merged: true, Span: -1})
 			}
 		}
 	}

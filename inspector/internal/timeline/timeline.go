@@ -172,7 +172,23 @@ func (t *Timeline) Depths(which int) [][2]int {
 	return nil
 }
 
+// sheet gives the sheet that holds a place, and keeps it with those nearby.
 func (s *side) sheet(at int) (*sheet, error) {
+	found, err := s.borrow(at)
+	if err != nil || s.sheets[found.first] == found {
+		return found, err
+	}
+	for position := range s.sheets {
+		if position < found.first-keptSheets/2 || position > found.first+keptSheets/2 {
+			delete(s.sheets, position)
+		}
+	}
+	s.sheets[found.first] = found
+	return found, nil
+}
+
+// borrow is sheet for one use, so that reading far away leaves those in view as they are.
+func (s *side) borrow(at int) (*sheet, error) {
 	first, count := int(s.Index[at]), 1
 	if s.whole {
 		first, count, at = 0, s.Trace.Len(), 0
@@ -187,12 +203,6 @@ func (s *side) sheet(at int) (*sheet, error) {
 			return nil, err
 		}
 	}
-	// A sheet keeps its whole chunk alive, so only those nearby stay.
-	for position := range s.sheets {
-		if position < first-keptSheets/2 || position > first+keptSheets/2 {
-			delete(s.sheets, position)
-		}
-	}
 	made := newSheet(first, works, s.start[at], len(s.depths))
 	for i := range made.rows {
 		switch r := &made.rows[i]; r.Band {
@@ -202,7 +212,6 @@ func (s *side) sheet(at int) (*sheet, error) {
 			s.depths[r.Lane][1] = max(s.depths[r.Lane][1], int(r.Depth)+1)
 		}
 	}
-	s.sheets[first] = made
 	return made, nil
 }
 
@@ -385,7 +394,7 @@ func (t *Timeline) Refine(v Window) (bool, error) {
 	last := min(first+refineFrames, to)
 	for at := first; at < last; at++ {
 		if next.unrefined(v, at, at+1) == at {
-			sheet, err := next.sheet(at)
+			sheet, err := next.borrow(at)
 			if err != nil {
 				return false, err
 			}

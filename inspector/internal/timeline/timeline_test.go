@@ -166,7 +166,7 @@ func TestAWideWindowIsSketchedFromLoadsAndThenRefined(t *testing.T) {
 	timeline := timelineOf(t, record(t, trace.Header{Modelled: true}, frames...))
 	v := Window{0, 100, 1600}
 	boxes, rough := boxesOf(t, timeline, 0, v)
-	if !rough || len(boxes) != 2 || boxes[0].Busy != 1 || math.Abs(boxes[1].Busy-0.5) > 1.0/shades || boxes[1].Colour != Plain {
+	if !rough || len(boxes) != 2 || boxes[0].Busy != 1 || math.Abs(boxes[1].Busy-0.5) > 1.0/bodyShades || boxes[1].Colour != Plain {
 		t.Fatalf("the sketch is %+v, want one lane full and one half busy", boxes)
 	}
 	for more := true; more; {
