@@ -47,7 +47,7 @@ export class Desk {
   /** @type {Desk | null} */
   static #spare = null;
 
-  /** Starts a worker now, so that the next `take` need not wait for one. */
+  /** Starts a worker now, so that the first `take` need not wait for one. */
   static warm() {
     Desk.#spare = Desk.take("inspect");
   }
@@ -56,6 +56,7 @@ export class Desk {
   static take(needed) {
     // Once the larger program is here it serves for both.
     const program = compiled.has("replay") ? "replay" : needed;
+    if (program === "replay") compiled.delete("inspect");
     const spare = Desk.#spare;
     Desk.#spare = null;
     if (spare && !spare.#ended && spare.program === program) return spare;

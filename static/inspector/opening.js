@@ -3,7 +3,7 @@
 import { fromBase64URL, RECIPE } from "../link.js";
 import { unshelve } from "../shelf.js";
 import { holdAddress, setSources, sources, viewState, write } from "./address.js";
-import { asker, settled } from "./ask.js";
+import { asker } from "./ask.js";
 import { Closed, Desk } from "./desk.js";
 import { beginJob, cancelJob, dismiss, notify } from "./notices.js";
 import { change, frameNumber, lastPlace, placeOf, seek, state } from "./state.js";
@@ -162,8 +162,6 @@ export async function open(wanted, view, history) {
     adopt(desk, wanted, summary, new BigInt64Array(numbers), view);
     write(history);
     if (present.some((file) => file.sent < file.parts.length || file.growing)) grow();
-    // Not before the first frame is drawn, which a starting worker would slow.
-    void settled().then(Desk.warm);
     return true;
   } catch (error) {
     const cancelled = job.signal.aborted;

@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"runtime/debug"
 	"strings"
 	"syscall/js"
 	"time"
@@ -17,6 +18,8 @@ type Answerer func(ctx context.Context, question string, params []byte, files []
 
 // Serve answers the page's questions for ever. While the page is idle it calls work, until that returns false.
 func Serve(ask Answerer, work func() bool) {
+	// A WebAssembly memory never shrinks, so the garbage that it has once held counts for good.
+	debug.SetGCPercent(50)
 	js.Global().Set("dandyAsk", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		files := make([][]byte, args[2].Length())
 		for i := range files {
