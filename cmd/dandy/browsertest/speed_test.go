@@ -58,7 +58,7 @@ const stopwatch = `(window.timed = new Promise((done) => addEventListener("drop"
 
 // gestures times each of many key presses or seeks, from the event until every pane has its answer
 // and the canvases' pixels exist. They are paced as a held key is. Steps follow each seek, and go
-// either way at random. It gives the 95th percentiles.
+// either way at random. It gives the 95th percentiles; for pans and zooms, that of the slowest power of ten.
 const gestures = `await (async () => {
 	const {settled} = await import("./inspector/ask.js"), {state, seek} = await import("./inspector/state.js");
 	const key = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
@@ -75,20 +75,21 @@ const gestures = `await (async () => {
 	const high = (times) => times.sort((a, b) => a - b)[Math.floor(times.length * 0.95)];
 	let random = 1;
 	const anywhere = () => (random = (random * 48271) % 2147483647) % state.numbers.length;
-	const [steps, seeks, zooms] = [[], [], []];
+	const [steps, seeks, zooms] = [[], [], {}];
 	for (let i = 0; i < 100; i++) {
 		seeks.push(await time(() => seek(anywhere()), "canvas"));
 		for (let n = 0; n < 3; n++) steps.push(await time(() => key(anywhere() % 2 ? "ArrowRight" : "ArrowLeft"), "canvas"));
 	}
 	seek(state.numbers.length * 0.7);
-	for (let round = 0; round < 2; round++) {
+	for (let round = 0; round < 6; round++) {
 		key("0");
 		await settled();
 		while (state.zoom[1] - state.zoom[0] > 0.003) {
-			for (const name of round ? "wad" : "wda") zooms.push(await time(() => key(name), "#lanes"));
+			const scale = (zooms[Math.floor(Math.log10((state.zoom[1] - state.zoom[0]) / state.numbers.length) - 1e-9)] ??= []);
+			for (const name of round % 2 ? "wad" : "wda") scale.push(await time(() => key(name), "#lanes"));
 		}
 	}
-	return {"step-ms": high(steps), "seek-ms": high(seeks), "pan-zoom-ms": high(zooms)};
+	return {"step-ms": high(steps), "seek-ms": high(seeks), "pan-zoom-ms": Math.max(...Object.values(zooms).map(high))};
 })()`
 
 // BenchmarkTwoPlayThroughs drops two whole games with all their spans. Those that are equal give
