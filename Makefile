@@ -2,6 +2,8 @@ GO ?= go
 PREFIX ?= /usr/local
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 GOLANGCI_LINT ?= golangci-lint
+# How hard the WebAssembly programs are compressed. 1 builds in a moment, and is too large for a release.
+BROTLI ?= 9
 
 BUILD = $(GO) build -trimpath -buildvcs=false
 PROGRAMS = $(notdir $(wildcard wasm/play wasm/inspect wasm/replay))
@@ -13,9 +15,15 @@ BROWSER_TESTS = cmd/dandy/browsertest
 build: wasm
 	CGO_ENABLED=0 $(BUILD) -ldflags='-s -w -X main.release=$(VERSION)' -o bin/dandy ./cmd/dandy
 
-wasm: $(PROGRAMS:%=wasm-%)
-	$(GO) run -trimpath ./server/internal/relink/relink -into static/built $(PROGRAMS:%=bin/wasm/%.wasm)
+wasm: $(PROGRAMS:%=wasm-%) bin/wasm/brotli-$(BROTLI)
+	$(GO) run -trimpath ./server/internal/site/pack -quality $(BROTLI) -into static/built $(PROGRAMS:%=bin/wasm/%.wasm)
 	install -m 644 "$$($(GO) env GOROOT)/lib/wasm/wasm_exec.js" static/built/
+
+# A program that has not changed is packed again only when the quality has.
+bin/wasm/brotli-%:
+	rm -f bin/wasm/brotli-* static/built/*.br
+	mkdir -p bin/wasm
+	touch $@
 
 wasm-%:
 	GOOS=js GOARCH=wasm $(BUILD) -ldflags='-s -w' -o bin/wasm/$*.wasm ./wasm/$*

@@ -112,10 +112,6 @@ func compareWasm(r *report, s settings) error {
 	}
 	program := filepath.Join(s.temp, "bench.wasm")
 	_, err = command([]string{"GOOS=js", "GOARCH=wasm"}, "go", "build", "-o", program, "github.com/dandyscope/dandyscope/cmd/bench")
-	if err == nil {
-		// As the server does to every program that it sends.
-		_, err = command(nil, "go", "run", "github.com/dandyscope/dandyscope/server/internal/relink/relink", program)
-	}
 	if err != nil {
 		return err
 	}

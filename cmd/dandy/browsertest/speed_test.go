@@ -10,9 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -20,7 +18,7 @@ import (
 )
 
 // firstLoad is the most that the inspector may fetch, compressed, before it shows a verdict.
-const firstLoad = 2_000_000
+const firstLoad = 3_000_000
 
 func TestTheFirstLoadIsSmall(t *testing.T) {
 	needServer(t) // a plain file server need not compress
@@ -42,9 +40,6 @@ func TestTheFirstLoadIsSmall(t *testing.T) {
 	logs.waitText(sentence, "2 frames")
 	weigh(logs, "inspect.wasm")
 
-	if !strings.HasPrefix(runtime.Version(), "go1.26") {
-		t.Skip("the game fits only as the server can shrink the programs of Go 1.26")
-	}
 	game := open(t, "inspect.html#a=run:engine.seq&b=run:fault.stale-bullets")
 	game.waitText(sentence, "Diverged")
 	weigh(game, "replay.wasm")

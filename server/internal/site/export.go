@@ -12,8 +12,6 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-
-	"github.com/dandyscope/dandyscope/server/internal/relink"
 )
 
 // Export writes the site into dir for a plain file host, replacing files of
@@ -57,7 +55,7 @@ func (s *Site) names(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	for i := range names {
-		names[i] = "built/" + strings.TrimSuffix(names[i], relink.Packed)
+		names[i] = "built/" + strings.TrimSuffix(names[i], packedSuffix)
 	}
 	err = fs.WalkDir(s.files, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {

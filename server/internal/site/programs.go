@@ -21,8 +21,6 @@ import (
 	"time"
 
 	"github.com/cespare/xxhash/v2"
-
-	"github.com/dandyscope/dandyscope/server/internal/relink"
 )
 
 // staleAfter is how long the programs of another binary stay in the cache unused.
@@ -183,7 +181,7 @@ func compile(ctx context.Context, source, dir string) error {
 		if _, err := goCommand(ctx, source, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out, program); err != nil {
 			return err
 		}
-		if err := errors.Join(relink.Pack(out, draft), os.Remove(out)); err != nil {
+		if err := errors.Join(Pack(out, draft, ReleaseQuality), os.Remove(out)); err != nil {
 			return err
 		}
 	}

@@ -21,8 +21,6 @@ import (
 	"github.com/tdewolff/minify/v2/js"
 	"github.com/tdewolff/minify/v2/json"
 	"github.com/tdewolff/minify/v2/svg"
-
-	"github.com/dandyscope/dandyscope/server/internal/relink"
 )
 
 const programType = "application/wasm"
@@ -101,7 +99,7 @@ func (s *Site) find(ctx context.Context, name string) (*asset, error) {
 		file = program
 	}
 	if mediaType == programType {
-		file += relink.Packed
+		file += packedSuffix
 	}
 	info, err := fs.Stat(files, file)
 	if err != nil || info.IsDir() {
@@ -137,7 +135,7 @@ func prepare(files fs.FS, name, mediaType string) (*content, error) {
 	}
 	stored := data
 	if mediaType == programType {
-		if data, err = relink.Unpack(stored); err != nil {
+		if data, err = unpack(stored); err != nil {
 			return nil, fmt.Errorf("cannot unpack %s: %w", name, err)
 		}
 	}
