@@ -140,6 +140,7 @@ func (w *chromeWriter) spans(frame int64, work *trace.Work) {
 		}
 		w.p = appendGiven(fmt.Appendf(w.p, `,"args":{"frame":%d`, frame), "object", task.Object)
 		w.p = appendList(appendList(appendGiven(w.p, "detail", task.Detail), "reads", task.reads), "writes", task.writes)
+		w.p = appendList(appendList(w.p, "atomic", task.atomic), "after", task.afterAll)
 		if s.Bytes > 0 {
 			w.p = fmt.Appendf(w.p, `,"bytes":%d`, s.Bytes)
 		}

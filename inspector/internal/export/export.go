@@ -10,6 +10,7 @@ import (
 
 	"github.com/dandyscope/dandyscope/inspector/internal/diff"
 	"github.com/dandyscope/dandyscope/inspector/internal/field"
+	"github.com/dandyscope/dandyscope/inspector/internal/hazard"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
@@ -95,6 +96,8 @@ type taskRow struct {
 	start, end           int64 // in nanoseconds
 	timed                bool
 	reads, writes, after []string
+	atomic               []string
+	afterAll             []string // those of after that stand for many tasks
 }
 
 // tasks gives each task its body's times, and what it touched by name. Byte
@@ -121,6 +124,8 @@ func (s Source) tasks(w *trace.Work) []taskRow {
 			row.reads = append(row.reads, name)
 		} else if name != "" && a.Op == trace.Change {
 			row.writes = append(row.writes, name)
+		} else if name != "" && a.Op == hazard.Atomic {
+			row.atomic = append(row.atomic, name)
 		}
 	}
 	type wait struct {
@@ -131,6 +136,9 @@ func (s Source) tasks(w *trace.Work) []taskRow {
 	for _, d := range w.Deps {
 		if k := (wait{d.After, w.Tasks[d.Before].Kind}); !listed[k] {
 			listed[k], rows[d.After].after = true, append(rows[d.After].after, k.kind)
+			if d.Kind == hazard.WaitsForKind {
+				rows[d.After].afterAll = append(rows[d.After].afterAll, k.kind)
+			}
 		}
 	}
 	return rows

@@ -69,6 +69,7 @@ func appendTask(p []byte, frame int64, t *taskRow) []byte {
 		p = appendMicroseconds(appendKey(appendMicroseconds(appendKey(p, "start"), t.start), "end"), t.end)
 	}
 	p = appendList(appendList(appendList(p, "reads", t.reads), "writes", t.writes), "after", t.after)
+	p = appendList(p, "atomic", t.atomic)
 	return append(appendGiven(p, "detail", t.Detail), '}')
 }
 

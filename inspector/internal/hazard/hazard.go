@@ -108,7 +108,7 @@ func (s segment) atomic(t touch) bool {
 // conflicting pair is, by transitivity.
 func (s segment) appendConflicts(out []conflict, role trace.Role) []conflict {
 	// Atomic additions to a sum commute: they conflict with other uses alone.
-	commutes := func(t touch) bool { return role == trace.Accumulator && s.atomic(t) }
+	commutes := func(t touch) bool { return t.has(atomic) || role == trace.Accumulator && s.atomic(t) }
 	// A batch is a run of touches that do not conflict among themselves.
 	var earlier []touch
 	from, altered := 0, -1

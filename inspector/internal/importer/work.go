@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dandyscope/dandyscope/inspector/internal/hazard"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
@@ -25,6 +26,7 @@ const (
 	linkWrite                  // to a name
 	linkAfter                  // to the name of other tasks of the frame
 	linkBefore                 // to the position of a task in the frame, which this one follows
+	linkAtomic                 // to a name that it changes in one step, with a result that no order alters
 )
 
 type link struct {
@@ -91,7 +93,8 @@ func (l *Log) ScanWork() func(i int) (*trace.Work, error) {
 			default:
 			}
 		}
-		return &d.work, d.resolveWaits(l.store.number(i))
+		d.resolveWaits()
+		return &d.work, nil
 	}
 }
 
@@ -140,42 +143,82 @@ func (d *workDecoder) link(task int32, kind linkKind, to uint32) {
 		d.waits = append(d.waits, namedWait{task, to})
 	case linkBefore:
 		w.Deps = append(w.Deps, trace.Dep{Before: int32(to), After: task})
-	case linkRead, linkWrite:
+	case linkRead, linkWrite, linkAtomic:
 		at, ok := d.regions[to]
 		if !ok {
 			at = trace.Range{Addr: uint32(len(w.Regions)), Size: 1}
 			d.regions[to] = at
 			w.Regions = append(w.Regions, trace.Region{Range: at, Name: d.log.name(to)})
 		}
-		op := trace.Read
-		if kind == linkWrite {
-			op = trace.Change
+		op := trace.Change
+		if kind == linkRead {
+			op = trace.Read
 		}
 		w.Accesses = append(w.Accesses, trace.Access{Range: at, Task: task, Op: op})
+		if kind == linkAtomic {
+			w.Accesses = append(w.Accesses, trace.Access{Range: at, Task: task, Op: hazard.Atomic})
+		}
 	}
 }
 
-// maxDeps bounds a frame's dependencies, which "after" multiplies where many tasks share a name.
-const maxDeps = 1 << 22
+// maxSpelledOut is how many dependencies, for each task concerned, one name in "after" may become.
+const maxSpelledOut = 16
 
-// resolveWaits makes each task follow every task that its "after" names.
-func (d *workDecoder) resolveWaits(frame int64) error {
+// resolveWaits makes each task follow every task that its "after" names. Where
+// many wait for many, each gets one dependency that stands for them all.
+func (d *workDecoder) resolveWaits() {
 	if len(d.waits) == 0 {
-		return nil
+		return
 	}
-	named := map[uint32][]int32{}
-	for i, name := range d.names {
-		named[name] = append(named[name], int32(i))
+	w := &d.work
+	ends := make([]int64, len(w.Tasks))
+	for i, task := range w.Spans.Task {
+		if task != trace.NoTask {
+			ends[task] = w.Spans.End[i]
+		}
 	}
+	groups := map[uint32]*taskGroup{}
 	for _, wait := range d.waits {
-		for _, before := range named[wait.name] {
-			if before != wait.task {
-				d.work.Deps = append(d.work.Deps, trace.Dep{Before: before, After: wait.task})
+		g := groups[wait.name]
+		if g == nil {
+			g = new(taskGroup)
+			groups[wait.name] = g
+		}
+		g.waiters++
+	}
+	for i, name := range d.names {
+		if g := groups[name]; g != nil {
+			if g.tasks = append(g.tasks, int32(i)); len(g.tasks) == 1 || ends[i] >= ends[g.last] {
+				g.last = int32(i)
 			}
 		}
-		if len(d.work.Deps) > maxDeps {
-			return overLimit("frame %d has more than %d dependencies", frame, maxDeps)
+	}
+	for _, wait := range d.waits {
+		g := groups[wait.name]
+		before := g.tasks
+		switch n := int64(len(g.tasks)); {
+		case n*g.waiters <= maxSpelledOut*(n+g.waiters):
+		case d.names[wait.task] != wait.name:
+			w.Deps = append(w.Deps, trace.Dep{Before: g.last, After: wait.task, Kind: hazard.WaitsForKind})
+			continue
+		case g.inTurn == nil:
+			g.inTurn = []int32{wait.task}
+		default:
+			// Tasks that wait for their own name cannot each follow all the others, so they take turns.
+			before, g.inTurn = g.inTurn, []int32{wait.task}
+		}
+		for _, t := range before {
+			if t != wait.task {
+				w.Deps = append(w.Deps, trace.Dep{Before: t, After: wait.task})
+			}
 		}
 	}
-	return nil
+}
+
+// A taskGroup is a frame's tasks of one name.
+type taskGroup struct {
+	tasks   []int32
+	last    int32 // to end
+	waiters int64
+	inTurn  []int32 // the latest that waits for its own name
 }
