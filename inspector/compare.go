@@ -18,6 +18,10 @@ type (
 	Difference = diff.Difference
 	// A Verdict is the outcome of a comparison.
 	Verdict = diff.Verdict
+	// A Note is one line of a report, with its kind.
+	Note = diff.Note
+	// A NoteKind says what part a note plays.
+	NoteKind = diff.NoteKind
 	// A Cause explains a divergence.
 	Cause = cause.Cause
 )
@@ -30,6 +34,14 @@ const (
 	Diverged        = diff.Diverged        // state or events differ
 	Shorter         = diff.Shorter         // equal as far as both go, and one ends early
 	Equal           = diff.Equal
+)
+
+// The kinds of note.
+const (
+	NoteRun     = diff.NoteRun     // a run's name and extent
+	NoteRemark  = diff.NoteRemark  // a sentence that stands by itself
+	NoteHeading = diff.NoteHeading // introduces the items that follow
+	NoteItem    = diff.NoteItem
 )
 
 // Compare finds where two runs first part, and why where they hold the evidence.

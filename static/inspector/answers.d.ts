@@ -40,6 +40,7 @@ export interface Verdict {
   kind: string;
   sentence: string;
   more: string[];
+  notes: { kind: "run" | "remark" | "heading" | "item"; text: string }[];
   /** The rest of the run is still being compared. */
   partial: boolean;
   at: number;

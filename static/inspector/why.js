@@ -43,7 +43,7 @@ function showVerdict() {
     (explained
       ? cause.summary
       : verdict
-        ? verdict.more.filter((line) => /^\S.*\.$/.test(line)).join(" ")
+        ? verdict.notes.flatMap((note) => (note.kind === "remark" ? [note.text] : [])).join(" ")
         : "Drop a second run to compare it with.") ?? "",
   );
   find("#verdict-more").title = find("#verdict-more").textContent ?? "";
@@ -52,7 +52,7 @@ function showVerdict() {
   const parted = verdict !== null && verdict.at >= 0;
   find("#verdict-go").hidden = !parted;
   if (parted) say(find("#verdict-go"), `Go to frame ${frameNumber(verdict.at)}`);
-  find("#verdict-why").hidden = !verdict || (!parted && verdict.more.length < 2);
+  find("#verdict-why").hidden = !verdict || (!parted && verdict.notes.length < 2);
   say(find("#verdict-why"), explained ? "Why?" : "Report");
 }
 
@@ -108,7 +108,8 @@ function showWhy() {
     make(
       "div",
       "",
-      ...[verdict.sentence, ...verdict.more].map((line) => make("p", line.startsWith(" ") ? "item" : "", line.trim())),
+      make("p", "", verdict.sentence),
+      ...verdict.notes.map(({ kind, text }) => make("p", kind === "item" || kind === "run" ? "item" : "", text)),
       verdict.partial && make("p", "muted", "Comparing the rest of the run…"),
     );
   fill(find("#why"), ...(cause ? causeParts(cause) : []), report && section("Report", report));

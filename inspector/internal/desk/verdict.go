@@ -120,6 +120,7 @@ type verdict struct {
 	Kind     diff.Verdict `json:"kind"`
 	Sentence string       `json:"sentence"`
 	More     []string     `json:"more"`
+	Notes    []diff.Note  `json:"notes"`
 	Partial  bool         `json:"partial"` // the rest of the run is still being compared
 	At       int          `json:"at"`      // of the first difference, or -1
 	Object   string       `json:"object"`
@@ -168,9 +169,9 @@ func (d *Desk) answerSummary() (answer Answer, err error) {
 				s.Start--
 			}
 		}
-		s.Verdict = &verdict{Kind: r.Verdict, Sentence: r.Summary, More: append([]string{}, r.Details...), Partial: d.follower != nil, At: -1}
+		s.Verdict = &verdict{Kind: r.Verdict, Sentence: r.Summary, More: append([]string{}, r.Details...), Notes: append([]diff.Note{}, r.Notes...), Partial: d.follower != nil, At: -1}
 		if d.growing() && r.First == nil {
-			s.Verdict.Kind, s.Verdict.More = live, []string{}
+			s.Verdict.Kind, s.Verdict.More, s.Verdict.Notes = live, []string{}, []diff.Note{}
 			if s.Verdict.Sentence = "Waiting for a frame that both runs have."; r.FramesCompared > 0 {
 				s.Verdict.Sentence = "Equal so far, over " + counted(int64(r.FramesCompared), "frame") + "."
 			}

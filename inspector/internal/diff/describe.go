@@ -15,7 +15,7 @@ var sideNames = [2]string{"A", "B"}
 const shownItems = 4
 
 func (c *pass) sayf(format string, args ...any) {
-	c.report.Details = append(c.report.Details, fmt.Sprintf(format, args...))
+	c.report.note(NoteRemark, fmt.Sprintf(format, args...))
 }
 
 // describe puts the report into words.
@@ -23,7 +23,7 @@ func (c *pass) describe() error {
 	r := &c.report
 	r.Summary = c.summary()
 	for i, run := range c.runs {
-		c.sayf("  %s: %s", sideNames[i], c.extentOf(i, run))
+		r.note(NoteRun, sideNames[i]+": "+c.extentOf(i, run))
 	}
 	if r.First != nil {
 		if err := c.describeFirst(); err != nil {
@@ -125,7 +125,7 @@ func (c *pass) describeFirst() error {
 	}
 	switch {
 	case c.Work:
-		r.Details = append(r.Details, c.describeWork()...)
+		c.describeWork(r)
 	case r.BeyondIDs != nil:
 		c.sayf("That is only a matter of ids: A's %s is B's %s.", show(c.ids.example[0]), show(c.ids.example[1]))
 		c.sayf("Ids aside, the runs part at frame %d: %s.", r.BeyondIDs.Frame, r.BeyondIDs.phrase())
@@ -151,7 +151,7 @@ func (c *pass) describeOthers() {
 		if len(others) == shownItems {
 			count++
 		} else if phrase := c.difference(row, cell).phrase(); phrase != first {
-			others, count = append(others, "  "+phrase), count+1
+			others, count = append(others, phrase), count+1
 		}
 	}
 	for _, row := range c.align(true, false) {
@@ -173,10 +173,7 @@ func (c *pass) describeOthers() {
 	if count == 0 {
 		return
 	}
-	c.sayf("Also in that frame:")
-	if c.report.Details = append(c.report.Details, others...); count > len(others) {
-		c.sayf("  and %d more", count-len(others))
-	}
+	c.report.list("Also in that frame:", others, count)
 }
 
 // describeEvents lists the first frame's events, those that differ first.
@@ -185,13 +182,13 @@ func (c *pass) describeEvents() {
 	for _, row := range c.align(false, true) {
 		switch c.Status(row) {
 		case Same:
-			same = append(same, "  both: "+Line(row.A))
+			same = append(same, "both: "+Line(row.A))
 		case Differs:
 			if row.A != nil {
-				differing = append(differing, "  A:    "+Line(row.A))
+				differing = append(differing, "A:    "+Line(row.A))
 			}
 			if row.B != nil {
-				differing = append(differing, "  B:    "+Line(row.B))
+				differing = append(differing, "B:    "+Line(row.B))
 			}
 		default:
 		}
@@ -200,11 +197,7 @@ func (c *pass) describeEvents() {
 	if len(lines) == 0 {
 		return
 	}
-	c.sayf("Events in that frame:")
-	shown := min(len(lines), shownItems+2)
-	if c.report.Details = append(c.report.Details, lines[:shown]...); len(lines) > shown {
-		c.sayf("  and %d more", len(lines)-shown)
-	}
+	c.report.list("Events in that frame:", lines[:min(len(lines), shownItems+2)], len(lines))
 }
 
 func (c *pass) describeCourse() {
@@ -253,8 +246,8 @@ func (c *pass) advise() {
 		if r.LastEqual != nil {
 			frames = fmt.Sprintf("frames %d to %d", *r.LastEqual, d.Frame)
 		}
-		c.sayf("A checksum cannot say what differs. Next, log the input and each object's fields for %s, a line each:", frames)
-		c.sayf(`  {"frame": %d, "object": "ship", "x": 1.5, "y": 2}`, d.Frame)
+		r.note(NoteHeading, fmt.Sprintf("A checksum cannot say what differs. Next, log the input and each object's fields for %s, a line each:", frames))
+		r.note(NoteItem, fmt.Sprintf(`{"frame": %d, "object": "ship", "x": 1.5, "y": 2}`, d.Frame))
 	case isFloat && ulps <= roundingULPs:
 		c.sayf("The values are %s apart; --tolerance %dulp looks past that.", Plural(int(ulps), "ULP"), ulps)
 	case isFloat && math.Abs(x-y) <= roundingShare*math.Abs(x):

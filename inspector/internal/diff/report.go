@@ -45,6 +45,7 @@ type Report struct {
 
 	Summary  string   `json:"summary"`            // the verdict in one sentence
 	Details  []string `json:"details,omitempty"`  // the further lines, without the cause
+	Notes    []Note   `json:"notes,omitempty"`    // the same lines, each with its kind
 	Warnings []string `json:"warnings,omitempty"` // from reading the files
 
 	// complete says that equal runs can stand for each other in further comparisons.

@@ -51,7 +51,7 @@ const shownFamilies = 8
 
 // describeWork sums up the current frame's differing tasks. Profilers put
 // worker and request numbers in names, so they are grouped without them.
-func (p *Pair) describeWork() []string {
+func (p *Pair) describeWork(report *Report) {
 	families := map[string]*family{}
 	var totals [2]uint64
 	var matched uint64
@@ -82,22 +82,24 @@ func (p *Pair) describeWork() []string {
 	sorted := slices.SortedFunc(maps.Values(families), func(a, b *family) int {
 		return cmp.Or(cmp.Compare(gap(b), gap(a)), strings.Compare(a.glob, b.glob))
 	})
-	lines := []string{fmt.Sprintf("Of %d spans and marks in A and %d in B, %d are the same work, on whatever lane. The rest:", totals[0], totals[1], matched)}
+	report.note(NoteHeading, fmt.Sprintf("Of %d spans and marks in A and %d in B, %d are the same work, on whatever lane. The rest:", totals[0], totals[1], matched))
 	var flags []string
 	for _, f := range sorted[:min(len(sorted), shownFamilies)] {
 		if f.names == 1 {
 			f.glob = f.name
 		}
-		line := fmt.Sprintf("  %s: %d in A, %d in B", show(f.glob), f.counts[0], f.counts[1])
+		line := fmt.Sprintf("%s: %d in A, %d in B", show(f.glob), f.counts[0], f.counts[1])
 		if f.names > 1 && gap(f) == 0 {
 			line += ", under other numbers"
 		}
-		lines, flags = append(lines, line), append(flags, "--ignore "+shellWord(f.glob))
+		report.note(NoteItem, line)
+		flags = append(flags, "--ignore "+shellWord(f.glob))
 	}
 	if len(sorted) > shownFamilies {
-		return append(lines, fmt.Sprintf("  and %d more names", len(sorted)-shownFamilies))
+		report.note(NoteItem, fmt.Sprintf("and %d more names", len(sorted)-shownFamilies))
+		return
 	}
-	return append(lines, "To leave these out: "+strings.Join(flags, " "))
+	report.note(NoteRemark, "To leave these out: "+strings.Join(flags, " "))
 }
 
 func withoutNumbers(name string) string {
