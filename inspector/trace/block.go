@@ -26,6 +26,7 @@ const (
 const (
 	blockHeader = 'H'
 	blockLanes  = 'L'
+	blockGaps   = 'G'
 	blockChunk  = 'C'
 	blockEnd    = 'E'
 )

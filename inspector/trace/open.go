@@ -149,6 +149,8 @@ func (t *Trace) take(block []byte) error {
 		return json.Unmarshal(content, &t.header)
 	case blockLanes:
 		return t.takeLanes(content)
+	case blockGaps:
+		return t.takeGaps(content)
 	case blockChunk:
 		return t.takeChunk(content)
 	case blockEnd:

@@ -16,8 +16,11 @@ import (
 // or a map without a name before it gives all its fields. Nested values become
 // dotted names, such as vel.x. A struct's field is named by its `trace` tag or
 // else as in the source, unexported ones included; the tag "-" leaves it out,
-// and the option ",note" records it without comparing it. Pointers, functions and
-// channels inside a value are left out, since they are not state that two runs share.
+// and the option ",note" records it without comparing it.
+//
+// Pointers are followed, and all that they reach is read during the call, so no other
+// goroutine may be changing it. Tag a pointer back to the whole world "-". What
+// cannot be read, such as a channel's content, is listed in [Trace.Gaps].
 //
 // The first mistake or failed write ends the recording, and is returned by
 // EndFrame, Flush and Close.
@@ -31,6 +34,7 @@ type Recorder struct {
 	began    time.Time
 	flushed  time.Time
 	flat     flattener
+	shapes   shapeCache
 	own      entry
 	entries  []entry
 	objects  map[string]int // positions in entries
@@ -58,6 +62,7 @@ func NewRecorder(out io.Writer, header Header) *Recorder {
 		objects: map[string]int{}, ordinals: map[[2]string]int32{}, regions: map[string]Range{},
 	}
 	r.w.Unordered = true
+	r.flat = newFlattener(r.w.Gap)
 	return r
 }
 
@@ -122,12 +127,12 @@ func (r *Recorder) EndFrame(number int64) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.frame.Reset(number)
-	r.flat.fill(&r.frame.Own, &r.own.flatFields)
+	r.shapes.fill(&r.frame.Own, &r.own.flatFields)
 	for i := range r.entries {
 		if e := &r.entries[i]; e.isEvent {
-			r.flat.fill(r.frame.AddEvent(e.event, e.object, nil), &e.flatFields)
+			r.shapes.fill(r.frame.AddEvent(e.event, e.object, nil), &e.flatFields)
 		} else {
-			r.flat.fill(r.frame.AddObject(e.object, nil), &e.flatFields)
+			r.shapes.fill(r.frame.AddObject(e.object, nil), &e.flatFields)
 		}
 	}
 	r.addWaits()

@@ -66,7 +66,8 @@ func TestTheRecorderFlattensGoValues(t *testing.T) {
 		t.Fatal(err)
 	}
 	f, _ := recorded.Frame(0)
-	if got, want := spelled(&f.Objects[0]), "a ID=seven @Wall=9 path.0=4 path.1=5 none=[] sum=ab01 stock.b=x stock.z=true late=1.5"; got != want || len(f.Objects) != 1 {
+	if got, want := spelled(&f.Objects[0]), "a ID=seven @Wall=9 Next=nil path.0=4 path.1=5 none=[] nil(none)=false sum=ab01 "+
+		"type(stock.b)=string stock.b=x type(stock.z)=bool stock.z=true late=1.5"; got != want || len(f.Objects) != 1 {
 		t.Errorf(" got %s\nwant %s", got, want)
 	}
 }
@@ -112,12 +113,9 @@ func TestGoroutinesRecordSideBySideAndTheirOrderDoesNotCount(t *testing.T) {
 }
 
 func TestTheRecorderReportsMistakes(t *testing.T) {
-	loop := map[string]any{}
-	loop["self"] = loop
 	for want, mistake := range map[string]func(*trace.Recorder){
 		`ship: "x" has no value`:  func(r *trace.Recorder) { r.Object("ship", "x") },
 		"needs a name":            func(r *trace.Recorder) { r.Set(1.5) },
-		"holds itself":            func(r *trace.Recorder) { r.Set(loop) },
 		"follows frame 1":         func(r *trace.Recorder) { _, _ = r.EndFrame(1), r.EndFrame(1) },
 		"after the last EndFrame": func(r *trace.Recorder) { r.Set("x", 1) },
 	} {

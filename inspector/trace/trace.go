@@ -27,6 +27,7 @@ type Trace struct {
 	ending        ending
 	headed, ended bool
 	lanes         []string
+	gaps          gapList
 	totals        Totals
 	numbers       []int64
 	chunks        []*chunk

@@ -40,6 +40,8 @@ type Writer struct {
 	err      error
 	lanes    map[string]uint16
 	newLanes []string
+	gaps     gapList
+	sentGaps int
 	started  bool // a frame has been written
 	last     int64
 
@@ -160,6 +162,7 @@ func (w *Writer) Close() error {
 // cut turns the frames gathered so far into a chunk.
 func (w *Writer) cut() {
 	w.drain()
+	w.sendGaps()
 	if len(w.newLanes) > 0 {
 		var names column
 		for _, name := range w.newLanes {
