@@ -18,9 +18,11 @@ func chrome(text string) string {
 	var events []string
 	for event := range strings.SplitSeq(text, "|") {
 		words := strings.Fields(event)
-		text := fmt.Sprintf(`{"pid":1,"ph":%q,"name":%q,"ts":%s`, words[0], strings.Trim(words[1], "-"), words[2])
-		if !strings.Contains(event, "tid:") {
-			text += `,"tid":1`
+		text := fmt.Sprintf(`{"ph":%q,"name":%q,"ts":%s`, words[0], strings.Trim(words[1], "-"), words[2])
+		for _, key := range []string{"pid", "tid"} {
+			if !strings.Contains(event, key+":") {
+				text += fmt.Sprintf(",%q:1", key)
+			}
 		}
 		for _, word := range words[3:] {
 			key, value, _ := strings.Cut(word, ":")
@@ -65,8 +67,18 @@ func TestChromeEventsBecomeSpans(t *testing.T) {
 		{name: "pairs out of order", log: chrome("E - 9|B a 1|B b 2|E - 3.5"), want: "#0 a/0:1-9 b/0:2-3.5"},
 		{name: "overlapping pairs", log: chrome("B a 1|B b 2|E a 3|E b 4"), want: "#0 a/0:1-3 b/0:2-4"},
 		{name: "unmatched", log: chrome("E x 0|B a 1|X b 2 dur:5 tid:2"), want: "#0 …a/0:1-7 b/1:2-7"},
+		{name: "a stray end", log: chrome("B a 1|B b 2|E x 3|E - 4|E b 5|E a 6"), want: "#0 a/0:1-6 b/0:2-5"},
+		{name: "a stray end in recursion", log: chrome("B a 1|B a 2|E x 3|E a 4|E a 5"), want: "#0 a/0:1-5 a/0:2-4"},
+		{name: "an end under another name", log: chrome("B a 1|B b 2|E x 3|E a 4"), want: "#0 a/0:1-4 b/0:2-3"},
+		{name: "recursion with one end named", log: chrome("B a 1|B a 2|E - 3|E a 4"), want: "#0 a/0:1-4 a/0:2-3"},
+		{name: "a frame's number on its end", log: chrome(`B frame 1|E - 2 args:{"frame":7}|B frame 3|E - 4 args:{"frame":8}`), want: "#7 frame/0:1-2 #8 frame/0:3-4"},
+		{name: "ids of one process", log: chrome(`b a 1 id2:{"local":1}|b a 2 id2:{"local":1} pid:2|e a 3 id2:{"local":1}|e a 4 id2:{"local":1} pid:2`), want: "#0 ~a/0:1-3 ~a/1:2-4"},
+		{name: "ids of all processes", log: chrome(`b a 1 id2:{"global":1}|e a 3 id2:{"global":1} pid:2`), want: "#0 ~a/0:1-3"},
+		{name: "flows that share an id", log: chrome(`X a 0 dur:2|s f 1 id:1|X b 3 dur:2|s g 4 id:1|X c 6 dur:2|f f 7 id:1 bp:"e"|X d 9 dur:2|f g 10 id:1 bp:"e"`), want: "#0 a/0:0-2 b/0:3-5 c/0:6-8 d/0:9-11 a>c b>d"},
+		{name: "counters apart", log: chrome(`C n 1 args:{"a":1}|C n 2 args:{"b":2}|C n 3 id:7 args:{"value":3}`), want: "#0 n.a=1 n.b=2 n[7]=3"},
+		{name: "counters of two processes", log: chrome(`M process_name 0 args:{"name":"host"}|C n 1 args:{"value":1}|C n 2 pid:2 args:{"value":2}`), want: "#0 host: n=1 process 2: n=2"},
 		{name: "async", log: chrome(`b a 1 id:"0x10" cat:"c"|b a 2 id:2 cat:"c"|e a 5 id:16 cat:"c" tid:2|e a 6 id:2 cat:"c"`), want: "#0 ~a/0:1-5 ~a/0:2-6"},
-		{name: "instants and counters", log: chrome(`i a 1|C n 2 args:{"v":"1.5"}|C m 3 args:{"a":1,"b":2}`), want: "#0 !a/0:1-1 n=1.5 m.a=1 m.b=2"},
+		{name: "instants and counters", log: chrome(`i a 1|C n 2 args:{"v":"1.5"}|C m 3 args:{"a":1,"b":2}`), want: "#0 !a/0:1-1 n.v=1.5 m.a=1 m.b=2"},
 		{name: "flows", log: chrome(`X a 0 dur:5|s f 1 id:1|X b 6 dur:2 tid:2|t f 7 id:1 tid:2|f f 9 id:1|X c 10 dur:1`), want: "#0 a/0:0-5 b/1:6-8 c/0:10-11 a>b b>c"},
 		{name: "bound flows", log: chrome(`X b 6 dur:2 bind_id:7 flow_in:true|X a 0 dur:5 bind_id:7 flow_out:true`), want: "#0 a/0:0-5 b/0:6-8 a>b"},
 		{name: "frames guessed", log: chrome("X init 0 dur:1|X Game::Frame() 2 dur:3|X a 3 dur:1 tid:2|X Game::Frame() 6 dur:3"), want: "#0 init/0:0-1 Game::Frame()/0:2-5 a/1:3-4 #1 Game::Frame()/0:6-9"},
@@ -83,6 +95,47 @@ func TestChromeEventsBecomeSpans(t *testing.T) {
 	}
 	if _, err := inspector.Open(t.Context(), "log", strings.NewReader(one), inspector.OpenOptions{FrameMarker: "vsync"}); err == nil {
 		t.Error("a marker that is not there was accepted")
+	}
+}
+
+func TestAChromeTraceWithoutItsBracketIsWhole(t *testing.T) {
+	unclosed := func(events string) *inspector.File {
+		return openText(t, strings.TrimSuffix(chrome(events), "]")+",\n")
+	}
+	r := compareFiles(t, unclosed("X physics 0 dur:5|X draw 10 dur:5"), unclosed("X audio 0 dur:5|X draw 10 dur:5"), inspector.CompareOptions{})
+	if r.Verdict != inspector.Diverged || len(r.Warnings) > 0 {
+		t.Error(r)
+	}
+}
+
+func TestTheArgumentsOfAnEndJoinThoseOfItsBeginning(t *testing.T) {
+	tr, err := openText(t, chrome(`B a 1 args:{"x":1,"y":2,"z":3}|E - 2 args:{"y":4,"writes":"hp"}|B b 3|E b 4 args:{"n":5}`)).Trace(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if w, _ := tr.Work(0); w.Tasks[0].Detail != "x=1, z=3, y=4, writes=hp" || w.Tasks[1].Detail != "n=5" || len(w.Accesses) != 1 {
+		t.Errorf("%+v", w)
+	}
+}
+
+func TestASpanAroundAllFramesDoesNotLengthenTheFirst(t *testing.T) {
+	firstFrame := func(f *inspector.File) int64 {
+		tr, err := f.Trace(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		load, _ := tr.Load(0)
+		return load.End - load.Start
+	}
+	f := openText(t, chrome("X main 1 dur:900|X frame 1 dur:9|X frame 11 dur:9|X frame 21 dur:9"))
+	if got := firstFrame(f); got != 10_000 {
+		t.Error(got)
+	}
+	if text := exported(t, f, "chrome"); !strings.Contains(text, `"ts":11,"cat":"dandy.frame","name":"frame","dur":9,`) {
+		t.Error(text)
+	}
+	if got := firstFrame(realFile(t, "hazel-runtime.json")); got != 28_808_000 {
+		t.Error(got)
 	}
 }
 
@@ -108,6 +161,9 @@ func TestAChromeExportIsStrictAndKeepsTheWork(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, a := range file.TraceEvents {
+		if a.Tid == 0 {
+			t.Errorf("%s is on the idle task's thread", a.Name)
+		}
 		for _, b := range file.TraceEvents {
 			if a.Ph == "X" && b.Ph == "X" && a.Tid == b.Tid && a.Ts < b.Ts && b.Ts < a.Ts+a.Dur && a.Ts+a.Dur < b.Ts+b.Dur {
 				t.Errorf("%s and %s overlap without nesting", a.Name, b.Name)

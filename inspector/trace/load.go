@@ -6,12 +6,26 @@ import (
 )
 
 // A Load sums up one frame's work. It is stored apart, so that a view of a
-// whole run decodes no spans.
+// whole run decodes no spans. A measured frame ends when the next begins, at
+// the latest, though a span such as the program's main function goes on.
 type Load struct {
 	Start, End int64   // of the earliest and the latest span; both 0 without spans
 	Tasks      int     // len(Work.Tasks)
 	Hazards    int     // len(Work.Hazards)
 	Busy       []int64 // per lane, the time spent in bodies and post functions; may be short
+}
+
+// until returns l cut short at a time within it.
+func (l *Load) until(end int64) *Load {
+	if end <= l.Start || end >= l.End || end == 0 { // a frame without spans starts at 0
+		return l
+	}
+	cut := *l
+	cut.End, cut.Busy = end, make([]int64, len(l.Busy))
+	for lane, busy := range l.Busy {
+		cut.Busy[lane] = min(busy, end-l.Start)
+	}
+	return &cut
 }
 
 // A loadEncoder gathers the load section of one chunk.

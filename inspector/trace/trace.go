@@ -98,6 +98,18 @@ func (t *Trace) Work(i int) (*Work, error) {
 
 // Load sums up the work at position i, without decoding it.
 func (t *Trace) Load(i int) (*Load, error) {
+	load, err := t.storedLoad(i)
+	if err != nil || i+1 == t.Len() || t.Header().Modelled {
+		return load, err
+	}
+	next, err := t.storedLoad(i + 1)
+	if err != nil {
+		return nil, err
+	}
+	return load.until(next.Start), nil
+}
+
+func (t *Trace) storedLoad(i int) (*Load, error) {
 	return t.loads.get(t, i, sectionLoad, func(c *chunk, section []byte) (items[Load], error) {
 		if len(section) == 0 {
 			return itemsOf(make([]Load, c.frames)), nil

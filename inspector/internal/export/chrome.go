@@ -16,13 +16,21 @@ import (
 // idleFrame is the length given to a frame without spans, in nanoseconds.
 const idleFrame = 1_000_000_000 / 60
 
+// The threads of an export. None is 0, which Perfetto keeps for the idle task.
+const (
+	frameThread = 1 + iota
+	firstLane
+)
+
 type chromeWriter struct {
 	Source
 	out  *bufio.Writer
 	p    []byte
 	open [][]int64 // per lane, the ends of the spans that are open
 	ids  int
-	end  int64 // of the last frame
+	// The last frame's own span waits for the next frame, which may cut it short.
+	last       int64
+	start, end int64
 }
 
 // Chrome writes Trace Event JSON that a strict reader takes: the spans of a
@@ -30,15 +38,17 @@ type chromeWriter struct {
 // a frame's records are instants on a thread of frames.
 func Chrome(ctx context.Context, out *bufio.Writer, s Source) error {
 	w := &chromeWriter{Source: s, out: out, open: make([][]int64, len(s.Lanes)), end: math.MinInt64}
-	_, _ = out.WriteString(`{"displayTimeUnit":"ns","traceEvents":[` + "\n" + `{"ph":"M","pid":1,"tid":0,"name":"thread_name","args":{"name":"frames"}}`)
+	_, _ = out.WriteString(`{"displayTimeUnit":"ns","traceEvents":[` + "\n")
+	_, _ = fmt.Fprintf(out, `{"ph":"M","pid":1,"tid":%d,"name":"thread_name","args":{"name":"frames"}}`, frameThread)
 	for i, lane := range s.Lanes {
-		w.p = fmt.Appendf(w.p, `{"ph":"M","pid":1,"tid":%d,"name":"thread_name","args":{"name":`, i+1)
+		w.p = fmt.Appendf(w.p, `{"ph":"M","pid":1,"tid":%d,"name":"thread_name","args":{"name":`, firstLane+i)
 		w.p = append(appendString(w.p, lane), '}')
 		w.send()
 	}
 	if err := s.each(ctx, out, true, w.frame); err != nil {
 		return err
 	}
+	w.endFrame()
 	_, err := out.WriteString("\n]}\n")
 	return err
 }
@@ -56,6 +66,14 @@ func (w *chromeWriter) send() {
 	w.p = w.p[:0]
 }
 
+func (w *chromeWriter) endFrame() {
+	if w.end != math.MinInt64 {
+		w.begin('X', frameThread, w.start, importer.FrameCategory, "frame")
+		w.p = fmt.Appendf(appendMicroseconds(appendKey(w.p, "dur"), w.end-w.start), `,"args":{"frame":%d}`, w.last)
+		w.send()
+	}
+}
+
 func (w *chromeWriter) frame(f *trace.Frame, work *trace.Work) {
 	start := w.end
 	if start == math.MinInt64 {
@@ -63,16 +81,18 @@ func (w *chromeWriter) frame(f *trace.Frame, work *trace.Work) {
 	}
 	end := start + idleFrame
 	if spans := &work.Spans; spans.Len() > 0 {
-		start = max(w.end, w.nanoseconds(slices.Min(spans.Start)))
+		first := w.nanoseconds(slices.Min(spans.Start))
+		if first > w.start {
+			w.end = min(w.end, first) // a span such as main outlasts the frame in which it began
+		}
+		start = max(w.end, first)
 		end = max(start, w.nanoseconds(slices.Max(spans.End)))
 	}
-	w.end = end
-	w.begin('X', 0, start, importer.FrameCategory, "frame")
-	w.p = fmt.Appendf(appendMicroseconds(appendKey(w.p, "dur"), end-start), `,"args":{"frame":%d}`, f.Number)
-	w.send()
+	w.endFrame()
+	w.last, w.start, w.end = f.Number, start, end
 	eachRecord(f, func(key string, r *trace.Record) {
 		if key != "" || len(r.Bits) > 0 {
-			w.begin('i', 0, start, importer.RecordCategory, cmp.Or(r.Name, "frame"))
+			w.begin('i', frameThread, start, importer.RecordCategory, cmp.Or(r.Name, "frame"))
 			w.p = appendRecord(append(w.p, `,"s":"t","args":`...), f.Number, key, r)
 			w.send()
 		}
@@ -80,7 +100,7 @@ func (w *chromeWriter) frame(f *trace.Frame, work *trace.Work) {
 	w.spans(f.Number, work)
 	for _, c := range work.Counters {
 		if c.Value-c.Value == 0 {
-			w.begin('C', int(c.Lane)+1, w.nanoseconds(c.Time), "", c.Name)
+			w.begin('C', firstLane+int(c.Lane), w.nanoseconds(c.Time), "", c.Name)
 			w.p = append(strconv.AppendFloat(append(w.p, `,"args":{"value":`...), c.Value, 'g', -1, 64), '}')
 			w.send()
 		}
@@ -115,7 +135,7 @@ func (w *chromeWriter) spans(frame int64, work *trace.Work) {
 		if int(s.Kind) >= len(importer.SpanKindNames) {
 			continue
 		}
-		start, end, thread := w.nanoseconds(s.Start), w.nanoseconds(s.End), int(s.Lane)+1
+		start, end, thread := w.nanoseconds(s.Start), w.nanoseconds(s.End), firstLane+int(s.Lane)
 		name, task := importer.SpanKindNames[s.Kind], &taskRow{Task: new(trace.Task)}
 		category, isBody := importer.CategoryPrefix+name, s.Kind == trace.Run || s.Kind >= trace.Instant
 		if s.Task != trace.NoTask && isBody {
@@ -154,10 +174,10 @@ func (w *chromeWriter) spans(frame int64, work *trace.Work) {
 	for _, d := range work.Deps {
 		if before, after := &tasks[d.Before], &tasks[d.After]; d.Kind != trace.Queued && onThread[d.Before] && onThread[d.After] && before.start <= after.start {
 			w.ids++
-			w.begin('s', int(before.Lane)+1, before.start, "dependency", "waits for")
+			w.begin('s', firstLane+int(before.Lane), before.start, "dependency", "waits for")
 			w.p = fmt.Appendf(w.p, `,"id":%d`, w.ids)
 			w.send()
-			w.begin('f', int(after.Lane)+1, after.start, "dependency", "waits for")
+			w.begin('f', firstLane+int(after.Lane), after.start, "dependency", "waits for")
 			w.p = fmt.Appendf(w.p, `,"id":%d,"bp":"e"`, w.ids)
 			w.send()
 		}

@@ -65,6 +65,7 @@ func jsonStart(text []byte) int {
 type eventPlan struct {
 	ph, name, cat, pid, tid, ts, dur int
 	id, bindID, flowIn, flowOut, bp  int
+	idIsLocal                        bool // it is unique only within its process
 	argName, argFrame, argObject     int
 	args                             []int
 	argNames                         []string
@@ -81,6 +82,7 @@ func newEventPlan(names []string) *eventPlan {
 		id: find("id", "id2.local", "id2.global"), bindID: find("bind_id"), flowIn: find("flow_in"), flowOut: find("flow_out"), bp: find("bp"),
 		argName: find("args.name"), argFrame: find("args.frame", "args.tick"), argObject: find("args.object"),
 	}
+	p.idIsLocal = p.id >= 0 && names[p.id] == "id2.local"
 	for i, n := range names {
 		arg, ok := strings.CutPrefix(n, "args.")
 		if !ok {
@@ -121,7 +123,10 @@ func (c *chromeReader) container() error {
 	for {
 		next, ok := r.skipSpace()
 		switch {
-		case !ok || next == '}':
+		case !ok:
+			c.warnf("the file's last brace is missing, so the program may have ended early")
+			return nil
+		case next == '}':
 			return nil
 		case next == ',':
 			r.pos++
@@ -195,22 +200,16 @@ func (r *jsonReader) skipValue() error {
 	}
 }
 
-// events reads a list of events. The format allows the closing bracket to be missing.
+// events reads a list of events. The format allows the closing bracket to be missing, so that is no cut.
 func (c *chromeReader) events() error {
 	r := &c.json
-	next, _ := r.skipSpace()
-	bracketed := next == '['
-	if bracketed {
+	if next, _ := r.skipSpace(); next == '[' {
 		r.pos++
 	}
 	for {
 		next, ok := r.skipSpace()
 		switch {
 		case !ok:
-			c.log.Truncated = c.log.Truncated || bracketed
-			if bracketed {
-				c.warnf("the list of events is not closed, so the program may have ended early")
-			}
 			return nil
 		case next == ',':
 			r.pos++

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
@@ -22,14 +23,21 @@ type chromeEvent struct {
 
 // An extra is what few events have.
 type extra struct {
-	detail  string
-	links   []link
-	object  uint32
-	frame   int64
-	framed  bool
-	id      uint32 // of an async span or a flow
-	in, out bool   // ends or begins the flow id
-	value   float64
+	detail    string
+	arguments []argument // of a beginning or an end, whose details are merged
+	links     []link
+	object    uint32
+	frame     int64
+	framed    bool
+	id        uint32 // of an async span or a flow
+	in, out   bool   // ends or begins the flow id
+	value     float64
+}
+
+// An argument is a part of a detail.
+type argument struct {
+	name     string
+	from, to int
 }
 
 type thread struct {
@@ -188,17 +196,17 @@ func (c *chromeReader) keep(e chromeEvent, p *eventPlan, values []scalar) {
 	case 'B', 'E':
 		into = &c.halves
 	case 'b', 'e', 'S', 'F':
-		if into, x.id = &c.halves, c.scopedID(p, values, p.id); !c.exported {
+		if into, x.id = &c.halves, c.eventID(p, values, nil); !c.exported {
 			e.kind = trace.Async
 		}
 	case 's', 't', 'f':
-		into, x.id = &c.flows, c.scopedID(p, values, p.id)
+		into, x.id = &c.flows, c.eventID(p, values, given(values, p.name))
 		x.in = string(given(values, p.bp)) == "e" || e.phase != 'f' // binds to the span around it, not the next
 	case 'i', 'I', 'R', 'n':
 		e.kind = trace.Instant
 	}
 	if p.bindID >= 0 && x.id == 0 {
-		x.id = c.scopedID(&eventPlan{cat: -1}, values, p.bindID)
+		x.id = c.scopedID(nil, given(values, p.bindID))
 		x.in, x.out = p.flowIn >= 0 && values[p.flowIn].kind == isTrue, p.flowOut >= 0 && values[p.flowOut].kind == isTrue
 	}
 	if x.detail != "" || x.links != nil || x.framed || x.id != 0 {
@@ -229,9 +237,13 @@ func (c *chromeReader) describe(e *chromeEvent, p *eventPlan, values []scalar) e
 	for _, l := range p.links {
 		c.link(t, l, given(values, l.column))
 	}
+	isHalf := strings.IndexByte("BEbeSF", e.phase) >= 0
 	for i, column := range p.args {
 		if !ours {
-			t.detail = appendDetail(t.detail, p.argNames[i], &values[column])
+			from := len(t.detail)
+			if t.detail = appendDetail(t.detail, p.argNames[i], &values[column]); isHalf && len(t.detail) > from {
+				x.arguments = append(x.arguments, argument{p.argNames[i], from + min(from, len(", ")), len(t.detail)})
+			}
 		} else if p.argNames[i] == "detail" {
 			t.detail = append(t.detail, values[column].text...)
 		}
@@ -243,25 +255,43 @@ func (c *chromeReader) describe(e *chromeEvent, p *eventPlan, values []scalar) e
 // frameSpan is the kind of an exported frame's own span, which is never stored.
 const frameSpan trace.SpanKind = 0xff
 
-// scopedID numbers an id, which is unique only within its category.
-func (c *chromeReader) scopedID(p *eventPlan, values []scalar, column int) uint32 {
-	c.key = append(append(c.key[:0], given(values, p.cat)...), "\x00#"...)
-	id := parseWord(given(values, column))
+// eventID numbers an event's id, which is unique only within its category and, for a flow, its name.
+func (c *chromeReader) eventID(p *eventPlan, values []scalar, name []byte) uint32 {
+	var process []byte
+	if p.idIsLocal {
+		process = given(values, p.pid)
+	}
+	return c.scopedID([][]byte{given(values, p.cat), name, process}, given(values, p.id))
+}
+
+func (c *chromeReader) scopedID(within [][]byte, text []byte) uint32 {
+	c.key = c.key[:0]
+	for _, part := range within {
+		c.key = append(append(c.key, part...), 0)
+	}
+	c.key = append(c.key, '#')
+	id := parseWord(text)
 	if id.kind == isInteger && !id.negative {
 		return c.name(strconv.AppendUint(c.key, id.digits, 10)) // 0x10 is 16
 	}
 	return c.name(append(c.key, id.text...))
 }
 
+// keepCounters names each series as in memory[3].used. The key "value" says nothing, and is left out.
 func (c *chromeReader) keepCounters(e chromeEvent, p *eventPlan, values []scalar) {
 	name := given(values, p.name)
+	if id := given(values, p.id); len(id) > 0 {
+		name = slices.Concat(name, []byte("["), id, []byte("]"))
+	}
 	for i, column := range p.args {
 		number := values[column].numeric()
 		value, ok := number.float()
 		if !ok {
 			continue
 		}
-		if len(p.args) > 1 {
+		if p.argNames[i] == "value" {
+			e.name = c.name(name)
+		} else {
 			e.name = c.name(slices.Concat(name, []byte("."), []byte(p.argNames[i])))
 		}
 		e.extra = uint32(c.extras.n)

@@ -25,61 +25,6 @@ func sortedBy(events *list[chromeEvent], compare func(a, b *chromeEvent) int) []
 
 func byStart(a, b *chromeEvent) int { return cmp.Compare(a.start, b.start) }
 
-// searchDepth is how far down a thread's open spans an end looks for its name.
-const searchDepth = 64
-
-// pairHalves makes a span of each beginning and its end. An end closes the
-// innermost open span of its name, or else the innermost of all, since many
-// writers leave the name out.
-func (c *chromeReader) pairHalves() {
-	type scope struct {
-		thread uint16
-		id     uint32
-	}
-	open := map[scope][]int32{} // positions in spans
-	for _, i := range sortedBy(&c.halves, byStart) {
-		e := c.halves.at(int(i))
-		at := scope{thread: e.thread}
-		if e.phase != 'B' && e.phase != 'E' {
-			at = scope{id: c.extras.at(int(e.extra)).id}
-		}
-		stack := open[at]
-		switch {
-		case e.phase == 'B' || e.phase == 'b' || e.phase == 'S':
-			open[at] = append(stack, int32(c.spans.n))
-			c.spans.add(*e)
-			continue
-		case len(stack) == 0:
-			c.log.Skipped++
-			c.tallyAt(0, "skipped %s of a span that never began", "end", []byte(c.log.name(e.name)))
-			continue
-		}
-		closes := len(stack) - 1
-		for j := closes; j >= max(0, len(stack)-searchDepth); j-- {
-			if c.spans.at(int(stack[j])).name == e.name {
-				closes = j
-				break
-			}
-		}
-		c.spans.at(int(stack[closes])).end = e.start
-		if open[at] = slices.Delete(stack, closes, closes+1); len(stack) == 1 && at.id != 0 {
-			delete(open, at)
-		}
-	}
-	for _, stack := range open {
-		for _, i := range stack {
-			c.spans.at(int(i)).kind = trace.Unfinished
-		}
-	}
-	c.halves = list[chromeEvent]{}
-	for i := range c.spans.n {
-		if e := c.spans.at(i); e.kind == trace.Unfinished {
-			e.end = max(e.end, c.last)
-			c.tallyAt(0, "drew %s that never ended to the end of the trace", "span", []byte(c.log.name(e.name)))
-		}
-	}
-}
-
 // followFlows returns, for each span that a flow arrives at, the spans that it comes from.
 // Order lists the spans by their start.
 func (c *chromeReader) followFlows(order []int32) map[int32][]int32 {
@@ -195,11 +140,41 @@ func (c *chromeReader) finish() error {
 		return err
 	}
 	c.storeSpans(order, frames)
+	c.storeCounters(frames)
+	return nil
+}
+
+// storeCounters puts the process before each name, where more than one has counters.
+func (c *chromeReader) storeCounters(frames frameStarts) {
+	several := false
+	for i := range c.counters.n {
+		several = several || c.threads[c.counters.at(i).thread].pid != c.threads[c.counters.at(0).thread].pid
+	}
+	labels := c.processLabels()
 	for _, i := range sortedBy(&c.counters, byStart) {
 		e := c.counters.at(int(i))
+		if several {
+			e.name = c.name([]byte(labels[c.threads[e.thread].pid] + ": " + c.log.name(e.name)))
+		}
 		c.addCounter(frames.at(e.start), e.name, e.start, c.extras.at(int(e.extra)).value)
 	}
-	return nil
+}
+
+// processLabels names each process, with its id where two share a name.
+func (c *chromeReader) processLabels() map[string]string {
+	uses := map[string]int{}
+	for _, name := range c.processes {
+		uses[name]++
+	}
+	labels := map[string]string{}
+	for _, t := range c.threads {
+		if name := c.processes[t.pid]; name != "" && uses[name] == 1 {
+			labels[t.pid] = name
+		} else {
+			labels[t.pid] = cmp.Or(name, "process") + " " + t.pid
+		}
+	}
+	return labels
 }
 
 func (c *chromeReader) storeSpans(order []int32, frames frameStarts) {
