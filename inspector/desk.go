@@ -7,8 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/dandyscope/dandyscope/inspector/internal/desk"
 	"github.com/dandyscope/dandyscope/inspector/internal/diff"
@@ -27,6 +25,7 @@ type Desk struct {
 
 	reading  OpenOptions
 	options  CompareOptions
+	failure  *desk.Failure // the one that the link names
 	files    []desk.File
 	received [2][]byte // all of a growing log, which must be read anew each time
 	desk     *desk.Desk
@@ -36,25 +35,6 @@ type Desk struct {
 // questions, with a fraction that is negative where it is not known.
 func NewDesk(game DeskGame, progress func(doing string, fraction float64)) *Desk {
 	return &Desk{game: game, progress: progress}
-}
-
-// Ask answers a question, whose parameters are JSON and which may bring files that the desk
-// keeps. The answer is a value to send as JSON, and arrays that hold until the next question.
-func (d *Desk) Ask(ctx context.Context, question string, params []byte, files [][]byte) (answer any, arrays [][]byte, err error) {
-	switch {
-	case question == "open" && d.desk == nil, question == "grow" && d.desk != nil:
-		if err := d.receive(ctx, params, files); err != nil {
-			return nil, nil, err
-		}
-		question = "summary"
-	case d.desk == nil:
-		return nil, nil, errors.New("nothing is open")
-	case question == "trace":
-		file, err := d.save(ctx, params)
-		return nil, [][]byte{file}, err
-	}
-	a, err := d.desk.Ask(question, params)
-	return a.Value, a.Arrays, err
 }
 
 // Work does a few milliseconds of background work, and reports whether there was any to do.
@@ -71,22 +51,6 @@ func (d *Desk) Files() ([]*File, CompareOptions) {
 
 // Explain returns the answer that shows a cause of the open runs' divergence on the page.
 func (d *Desk) Explain(c *Cause) (answer any, err error) { return d.desk.Explain(c) }
-
-// save gives a side as a trace file.
-func (d *Desk) save(ctx context.Context, params []byte) ([]byte, error) {
-	var q struct{ Side uint }
-	if err := json.Unmarshal(params, &q); err != nil || q.Side >= uint(len(d.files)) {
-		return nil, errors.New("there is no such side")
-	}
-	var out bytes.Buffer
-	f := d.files[q.Side]
-	if f.Format == "trace" {
-		_, err := f.Trace.WriteTo(&out)
-		return out.Bytes(), err
-	}
-	err := FromTrace(f.Name, f.Trace).convert(ctx, &out, true)
-	return out.Bytes(), err
-}
 
 // receive opens files, or adds bytes to those that are open.
 func (d *Desk) receive(ctx context.Context, params []byte, contents [][]byte) error {
@@ -126,34 +90,10 @@ func (d *Desk) receive(ctx context.Context, params []byte, contents [][]byte) er
 	opened, err := desk.New(ctx, d.files, d.options, d.game)
 	if err == nil {
 		d.desk = opened
+		opened.SetFailure(d.failure)
 	}
 	return err
 }
-
-func (d *Desk) setOptions(typed map[string]string) (err error) {
-	d.reading = OpenOptions{
-		Key: typed["key"], FrameKey: typed["frame-key"], Pattern: typed["pattern"],
-		FrameMarker: typed["marker"], Rollback: typed["rollback"] != "",
-	}
-	d.options = CompareOptions{
-		Ignore: strings.FieldsFunc(typed["ignore"], isComma), Only: strings.FieldsFunc(typed["only"], isComma),
-		Tolerance: strings.TrimSpace(typed["tolerance"]), Range: strings.TrimSpace(typed["range"]),
-	}
-	for _, globs := range [...][]string{d.options.Ignore, d.options.Only} {
-		for i := range globs {
-			globs[i] = strings.TrimSpace(globs[i])
-		}
-	}
-	if offset := strings.TrimSpace(typed["offset"]); offset != "" {
-		if d.options.Offset, err = strconv.ParseInt(offset, 10, 64); err != nil {
-			return fmt.Errorf("--offset %q: give a whole number of frames, as in 1 or -30", offset)
-		}
-	}
-	return d.options.Check()
-}
-
-// Names hold spaces often, and commas hardly ever.
-func isComma(r rune) bool { return r == ',' }
 
 // read takes a side's first bytes, or its next.
 func (d *Desk) read(ctx context.Context, side int, content []byte, wasGrowing bool) (err error) {

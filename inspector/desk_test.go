@@ -171,6 +171,7 @@ func TestTheDeskObeysTheOptionsAsDiffDoes(t *testing.T) {
 	}{
 		{nil, b, []int{0, 2, 2, 2, 2, 2}},
 		{params{"ignore": "unit1, other"}, b, []int{0, 1, 1, 1, 1, 1}},
+		{params{"ignore": `unit1\, other`}, b, []int{0, 2, 2, 2, 2, 2}},
 		{params{"only": "unit0"}, b, []int{0, 0, 0, 0, 0, 0}},
 		{params{"tolerance": "1.5"}, b, []int{0, 1, 1, 1, 1, 1}},
 		{params{"range": "2:3"}, b, []int{0, 0, 2, 2, 0, 0}},

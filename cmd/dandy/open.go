@@ -21,6 +21,7 @@ var _ = register[openCommand]("open", "Show local traces or logs in the inspecto
 type openCommand struct {
 	Addr      string `default:"127.0.0.1:0" help:"Address to listen on; port 0 is any that is free."`
 	NoBrowser bool   `help:"Only print the link."`
+	Watch     bool   `help:"Compare again whenever a file changes. The page keeps its view."`
 	pairFlags
 }
 
@@ -29,6 +30,7 @@ func (*openCommand) Help() string {
 
 Examples:
   dandy open host.jsonl guest.jsonl
+  dandy open --watch golden.jsonl run.jsonl
   dandy open full.pad`
 }
 
@@ -52,7 +54,13 @@ func (c *openCommand) show(con *console, s *server.Server) error {
 	if err != nil {
 		return err
 	}
-	link, err := c.push(con, client)
+	w := &watcher{pairFlags: &c.pairFlags, client: client, token: s.Token()}
+	var link string
+	if c.Watch {
+		link, err = w.start(con)
+	} else {
+		link, err = c.push(con, client)
+	}
 	if err != nil {
 		return err
 	}
@@ -65,6 +73,9 @@ func (c *openCommand) show(con *console, s *server.Server) error {
 		}
 	}
 	fmt.Fprintln(con.stderr, "Serving until Ctrl-C.")
+	if c.Watch {
+		return w.run(con)
+	}
 	return nil
 }
 

@@ -1,25 +1,15 @@
 // The URL is the view: this turns one into the other, and keeps the browser's history.
 
 import { fragment } from "../link.js";
+import { OPTIONS } from "./flags.js";
 import { change, frameNumber, placeOf, state, VIEW_DEFAULTS, watch, within } from "./state.js";
 
 /** @import {Summary} from "./answers" */
 /** @import {View} from "./plugin.js" */
 /** @import {State} from "./state.js" */
 
-/** The keys that say how files are read and compared. */
-export const OPTION_KEYS = [
-  "ignore",
-  "only",
-  "tolerance",
-  "offset",
-  "range",
-  "key",
-  "frame-key",
-  "pattern",
-  "marker",
-  "rollback",
-];
+/** The keys that say how files are read and compared, and what was found wrong with them. */
+export const OPTION_KEYS = [...Object.keys(OPTIONS), "failure"];
 const PLUGIN_KEYS = ["room", "token"];
 const TEXT_KEYS = /** @type {(keyof typeof VIEW_DEFAULTS)[]} */ (Object.keys(VIEW_DEFAULTS));
 
@@ -28,6 +18,7 @@ const FORMS = {
   frame: /^-?\d{1,19}$/,
   zoom: /^\d+(\.\d+)?(e-\d+)?:\d+(\.\d+)?(e-\d+)?$/,
   task: /^[ab]:/,
+  follow: /^(1|past)$/,
   mode: /^(beside|overlay)$/,
   pane: /^(timeline|log)$/,
   show: /^(events|all|differences|object)$/,
@@ -58,13 +49,23 @@ export function pick(from, keys) {
   return Object.fromEntries(keys.filter((key) => from[key]).map((key) => [key, String(from[key])]));
 }
 
+/** @param {Sources} one @param {Sources} other */
+export function sameSources(one, other) {
+  return sourcesText(one) === sourcesText(other);
+}
+
+/** @param {Sources} named */
+export function sourcesText({ a, b, pad, options }) {
+  return fragment({ a, b, pad, ...pick(options, OPTION_KEYS) });
+}
+
 /** The keys of a view whose values make no sense. @param {View} view */
 export function nonsense(view) {
   return Object.keys(FORMS).filter((key) => view[key] && !FORMS[key].test(view[key]));
 }
 
 /**
- * The state that a view stands for. One that names no frame stands at the verdict.
+ * The state that a view stands for. One that names no frame stands at the verdict, or follows a live run to it.
  * @param {View} view
  * @param {Summary} summary
  * @param {BigInt64Array} numbers
@@ -76,15 +77,18 @@ export function viewState(view, summary, numbers) {
     view,
     ["frame", "zoom", ...TEXT_KEYS].filter((key) => !bad.includes(key)),
   );
-  const { frame, zoom, ...texts } = given;
-  const first = summary.verdict && summary.verdict.at >= 0 ? summary.verdict : null;
-  const at = frame ? placeOf(BigInt(frame), numbers) : (first?.at ?? summary.start);
+  const { frame: named, zoom, follow = !named && summary.growing ? "1" : "", ...texts } = given;
+  const first = summary.verdict && summary.verdict.at >= 0 && follow !== "past" ? summary.verdict : null;
+  const frame = follow ? "" : named;
+  if (follow && first) texts.object = "";
+  const at = frame ? placeOf(BigInt(frame), numbers) : (first?.at ?? (follow ? summary.tail : summary.start));
   const selection = first && at === first.at && !texts.object && !(frame && "object" in view) ? first : null;
   const [from, to] = zoom?.split(":").map(Number) ?? [];
   return {
     ...VIEW_DEFAULTS,
-    ...(selection && { object: selection.object, field: selection.field }),
     ...texts,
+    ...(selection && { object: selection.object, field: (!follow && texts.field) || selection.field }),
+    follow: summary.growing && !first ? follow : "",
     at,
     zoom: to > from ? within(from, to, numbers.length) : null,
   };
@@ -103,6 +107,14 @@ export function currentView() {
     view.zoom = state.zoom.map((place) => Number(place.toFixed(digits))).join(":");
   }
   return { ...view, ...sources.options };
+}
+
+/** The view to carry over to another comparison. Whoever stands at the verdict wants the new verdict. */
+export function keptView() {
+  const view = currentView();
+  if (state.at !== state.summary?.verdict?.at && state.at !== state.summary?.start) return view;
+  const { frame, object, field, task, zoom, ...panes } = view;
+  return panes;
 }
 
 /** The address of the present view. @param {Partial<Sources>} [instead] */
@@ -137,7 +149,7 @@ export function holdAddress(hold) {
 
 /** @param {Sources} opened */
 export function setSources(opened) {
-  sources = opened;
+  sources = { ...opened, options: pick(opened.options, OPTION_KEYS) };
 }
 
 /** Replaces the view, within what is open. @param {View} view */

@@ -11,6 +11,11 @@ export interface Summary {
   cause: Cause | null;
   /** The place to open at where nothing differs. */
   start: number;
+  /** The last place that every live side has reached. */
+  tail: number;
+  growing: boolean;
+  /** How many classes of hazard have been found so far in a run that is open alone. */
+  hazards: number;
   game: boolean;
   positions: boolean;
   records: boolean;
@@ -38,6 +43,10 @@ export interface Linked {
 
 export interface Verdict {
   kind: string;
+  title: string;
+  tone: "" | "good" | "warn" | "bad";
+  /** It is a failure that came with the runs, or a hazard in one. */
+  failed: boolean;
   sentence: string;
   more: string[];
   notes: { kind: "run" | "remark" | "heading" | "item"; text: string }[];

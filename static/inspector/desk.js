@@ -29,6 +29,12 @@ async function compile(program) {
 /** What a question is rejected with once its worker has been closed on purpose. */
 export class Closed extends Error {}
 
+/** A download that failed, and may work another time. */
+export class Unreachable extends Error {}
+
+const NO_PROGRAM =
+  "The inspector’s program could not be downloaded. Check that the server is running, and your connection.";
+
 export class Desk {
   /** Hears of a long question's progress; the fraction is negative where unknown. @type {(text: string, fraction: number) => void} */
   onProgress = () => {};
@@ -70,7 +76,7 @@ export class Desk {
     this.#worker.onmessage = ({ data }) => this.#receive(data);
     this.#worker.onerror = (event) => {
       event.preventDefault();
-      this.close(new Error("The inspector’s worker could not start. Reload the page to try again."));
+      this.close(new Unreachable(NO_PROGRAM));
     };
     const compiling = compiled.get(program) ?? compile(program);
     compiled.set(program, compiling);
@@ -78,7 +84,7 @@ export class Desk {
       (module) => this.#worker.postMessage({ program: module }),
       (error) => {
         compiled.delete(program);
-        this.close(error);
+        this.close(error instanceof TypeError ? new Unreachable(NO_PROGRAM) : error);
       },
     );
   }

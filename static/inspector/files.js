@@ -1,102 +1,57 @@
-// The ways in which files arrive: a drop, the picker, pasted text, a link; and the options that read them.
+// The ways in which files arrive: a drop, the picker and pasted text.
 
-import { acceptDrops, sourcesFor } from "../dropped.js";
-import { RECIPE } from "../link.js";
-import { shelve } from "../shelf.js";
-import {
-  currentView,
-  nonsense,
-  OPTION_KEYS,
-  parse,
-  pick,
-  pluginParams,
-  holdAddress,
-  showView,
-  sources,
-  write,
-} from "./address.js";
-import { button, find, onClick, say } from "./dom.js";
-import { cancelJob, complain, notify } from "./notices.js";
-import { held, open, Unreadable } from "./opening.js";
+import { acceptDrops, pickedFolder, sourcesFor } from "../dropped.js";
+import { currentView, keptView, sources } from "./address.js";
+import { followAddress, inHand, tryOpen } from "./attempt.js";
+import { find, onClick, say } from "./dom.js";
+import { cancelJob, complain } from "./notices.js";
+import { held } from "./opening.js";
 import { comparing, state, watch } from "./state.js";
 
-/** @import {Sources} from "./address.js" */
 /** @import {Side, View} from "./plugin.js" */
-
-/** Opens sources and tells the user of a failure. @param {Sources} wanted @param {View} view @param {"push" | "replace"} history */
-export async function tryOpen(wanted, view = {}, history = "push") {
-  try {
-    return await open(wanted, view, history);
-  } catch (error) {
-    const local = [wanted.a, wanted.b].some((source) => source && !source.startsWith(RECIPE));
-    const curable = error instanceof Unreadable && (local || Object.keys(wanted.options).length > 0);
-    complain(error, curable ? button("", "Options", () => showOptions(wanted)) : undefined);
-    return false;
-  }
-}
-
-/** @param {Sources} wanted */
-export function isOpen(wanted) {
-  return state.summary !== null && JSON.stringify(wanted) === JSON.stringify(sources);
-}
-
-/** Shows what the address bar says. */
-export async function followAddress() {
-  const { keys, sources: wanted, plugins } = parse(location.hash);
-  const bad = nonsense(keys).map((key) => `${key}=${keys[key].slice(0, 40)}`);
-  const unnamed = !wanted.a && !wanted.b;
-  if (unnamed && Object.keys(keys).some((key) => !(key in plugins || key in wanted.options))) {
-    complain("This link is damaged: it does not say what to open.");
-    if (state.summary) write();
-    return;
-  }
-  if (bad.length > 0 && isOpen(wanted)) {
-    complain(`This link is damaged: ${bad.join(" and ")} makes no sense.`);
-    write();
-    return;
-  }
-  for (const key of Object.keys(pluginParams)) delete pluginParams[key];
-  Object.assign(pluginParams, plugins);
-  if (isOpen(wanted)) {
-    cancelJob();
-    holdAddress(true);
-    showView(keys);
-    holdAddress(false);
-    write();
-  } else if ((await tryOpen(wanted, keys, "replace")) && bad.length > 0) {
-    notify(`Part of this link makes no sense and was left out: ${bad.join(", ")}.`, "warn");
-  }
-}
 
 /** What a single new file replaces unless told: the first free side, else B. @returns {Side} */
 function freeSide() {
   return sources.a ? 1 : 0;
 }
 
-/** @param {File[]} files @param {Side} side */
+/** The view of a link whose second file has still to be dropped. @type {View | null} */
+let awaitedView = null;
+
+/** @param {File[]} files @param {Side} side Where a single one goes. */
 async function openFiles(files, side) {
   try {
-    const { a, b, pad } = await sourcesFor(files);
-    if (b) return await tryOpen({ a, b, pad, options: keptOptions() });
-    return await tryOpen({ ...sources, [side ? "b" : "a"]: a });
+    const [{ a, b, pad }, before] = [await sourcesFor(files), inHand()];
+    // A failure that came with a link is about that link's runs.
+    const { failure, ...options } = before.wanted.options;
+    const awaited = awaitedView;
+    awaitedView = null;
+    if (before.missing) {
+      if (!b && before.wanted.b) awaitedView = before.view;
+      await tryOpen({ a, b, pad, options: before.wanted.options }, before.view);
+    } else if (!b) {
+      const { failure: _, ...open } = sources.options;
+      await tryOpen(
+        { ...sources, [side ? "b" : "a"]: a, options: state.summary ? open : options },
+        awaited ?? keptView(),
+      );
+    } else if (before.names.length === 0 || files.every((file) => before.names.includes(file.name))) {
+      // These are the files that the options were set for, or the same after another run of the game.
+      await tryOpen({ a, b, pad, options }, keptView());
+    } else await tryOpen({ a, b, pad, options: {} });
   } catch (error) {
     complain(error);
-    return false;
   }
-}
-
-/** Options set with nothing open are meant for what comes next; those of an earlier pair are not. */
-function keptOptions() {
-  return state.summary ? {} : sources.options;
 }
 
 /** @type {Side | null} */
 let pickingFor = null;
 
 /** @param {Side | null} side */
-export function pickFiles(side = null) {
+export function pickFiles(side = null, folder = false) {
   pickingFor = side;
   const input = find("#file", HTMLInputElement);
+  input.webkitdirectory = folder;
   input.multiple = side === null;
   input.click();
 }
@@ -112,6 +67,11 @@ export function swap() {
     view.frame = String(BigInt(view.frame) - offset);
     if (options.range) options.range = options.range.replace(/-?\d+/g, (n) => String(BigInt(n) - offset));
   }
+  if (options.failure) {
+    const failure = JSON.parse(options.failure);
+    if (failure.cause?.side) failure.cause.side = failure.cause.side === "a" ? "b" : "a";
+    options.failure = JSON.stringify({ ...failure, frame: failure.frame - Number(offset) });
+  }
   if (task) view.task = (task.startsWith("a") ? "b" : "a") + task.slice(1);
   void tryOpen({ ...sources, a: sources.b, b: sources.a, options }, view);
 }
@@ -124,29 +84,9 @@ function showPaste(side = 0) {
   form.querySelectorAll("textarea")[side].focus();
 }
 
-/** What the options dialog will open. @type {Sources} */
-let optionsFor;
-
-function showOptions(wanted = sources) {
-  optionsFor = wanted;
-  for (const input of find("#options").querySelectorAll("input")) {
-    if (input.type === "checkbox") input.checked = Boolean(wanted.options[input.name]);
-    else input.value = wanted.options[input.name] ?? "";
-  }
-  find("#options", HTMLDialogElement).showModal();
-}
-
-/** @param {string} selector @param {(values: Record<string, string>) => void} action */
-function onSubmit(selector, action) {
-  const form = find(selector, HTMLFormElement);
-  form.addEventListener("submit", () =>
-    action(/** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form)))),
-  );
-}
-
-/** @param {string} text @param {Side} side */
+/** @param {string} text @param {number} side */
 function pasted(text, side) {
-  return shelve(`Pasted text ${"AB"[side]}`, new Blob([text])).source;
+  return new File([text], `Pasted text ${"AB"[side]}`);
 }
 
 /** @param {{clientX: number}} event @returns {Side} */
@@ -169,7 +109,7 @@ function showDropHint(event) {
   right.classList.toggle("aimed", sideUnder(event) === 1);
 }
 
-export function showSides() {
+function showSides() {
   held.forEach((file, side) => {
     const chip = find(side ? "#side-b" : "#side-a");
     say(/** @type {Element} */ (chip.querySelector("span")), file ? file.name : "Compare with…");
@@ -177,8 +117,6 @@ export function showSides() {
     chip.classList.toggle("vacant", !file);
   });
   find("#swap").hidden = !comparing();
-  const set = Object.keys(sources.options).length;
-  say(find("#show-options"), set ? `Options (${set})` : "Options");
   const names = held.filter((file) => file !== null).map((file) => file.name);
   document.title = `${names.join(" vs ") || "Inspector"} · Dandyscope`;
 }
@@ -196,13 +134,14 @@ export function acceptFiles() {
   input.addEventListener("change", () => {
     const files = [...(input.files ?? [])];
     input.value = "";
-    if (files.length > 0) void openFiles(files, pickingFor ?? freeSide());
+    if (files.length > 0)
+      void openFiles(input.webkitdirectory ? [pickedFolder(files)] : files, pickingFor ?? freeSide());
   });
   document.addEventListener("paste", (event) => {
     if (event.target instanceof Element && event.target.closest("input, textarea, dialog")) return;
     const [files, text] = [[...(event.clipboardData?.files ?? [])], event.clipboardData?.getData("text") ?? ""];
     if (files.length > 0) void openFiles(files, freeSide());
-    else if (text.trim()) void openFiles([new File([text], `Pasted text ${"AB"[freeSide()]}`)], freeSide());
+    else if (text.trim()) void openFiles([pasted(text, freeSide())], freeSide());
   });
 
   /** @type {Side} */
@@ -214,27 +153,22 @@ export function acceptFiles() {
     });
   }
   onClick("#side-pick", () => pickFiles(menuFor));
+  onClick("#side-folder", () => pickFiles(menuFor, true));
   onClick("#side-paste", () => showPaste(menuFor));
-  onClick("#side-close", () => void tryOpen({ ...sources, [menuFor ? "b" : "a"]: null }));
+  onClick("#side-close", () => {
+    const { failure, ...options } = sources.options;
+    void tryOpen({ ...sources, [menuFor ? "b" : "a"]: null, options: comparing() ? options : {} }, keptView());
+  });
   onClick("#pick", pickFiles);
   onClick("#empty-pick", pickFiles);
   onClick("#empty-paste", showPaste);
   onClick("#swap", swap);
-  onClick("#show-options", showOptions);
   onClick("#cancel", cancelJob);
-  onSubmit("#paste form", ({ a, b }) => {
-    if (!a.trim() && !b.trim()) return;
-    const both = a.trim() && b.trim();
-    const options = both ? keptOptions() : sources.options;
-    void tryOpen({
-      ...sources,
-      a: a.trim() ? pasted(a, 0) : sources.a,
-      b: b.trim() ? pasted(b, 1) : sources.b,
-      options,
-    });
+  find("#paste form").addEventListener("submit", () => {
+    const texts = [...document.querySelectorAll("#paste textarea")].map(
+      (box) => /** @type {HTMLTextAreaElement} */ (box).value,
+    );
+    const files = texts.flatMap((text, side) => (text.trim() ? pasted(text, side) : []));
+    if (files.length > 0) void openFiles(files, texts[0].trim() ? 0 : 1);
   });
-  onSubmit(
-    "#options form",
-    (values) => void tryOpen({ ...optionsFor, options: pick(values, OPTION_KEYS) }).then(showSides),
-  );
 }

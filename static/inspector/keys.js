@@ -6,9 +6,9 @@ import { cycleTabs } from "./layout.js";
 import { focusSearch } from "./log.js";
 import { cancelJob, dismiss } from "./notices.js";
 import { copyLink } from "./save.js";
-import { change, lastPlace, seek, state, toggle } from "./state.js";
+import { change, seek, state, toggle } from "./state.js";
 import { fitSelection, moveSelection, panBy, zoomBy, zoomToRun } from "./timeline.js";
-import { changeSpeed, goToVerdict, nextDifference, play, step } from "./transport.js";
+import { changeSpeed, goToEnd, goToVerdict, nextDifference, play, step } from "./transport.js";
 import { toggleOverlay } from "./views.js";
 
 const [ZOOM_STEP, PAN_STEP] = [1.5, 0.15];
@@ -21,10 +21,7 @@ const KEYS = [
     { ArrowLeft: (shift) => step(shift ? -10 : -1), ArrowRight: (shift) => step(shift ? 10 : 1) },
   ],
   ["Slower, faster", { "-": () => changeSpeed(-1), "+": () => changeSpeed(1) }],
-  [
-    "First and last frame",
-    { Home: () => seek(0, { playing: 0 }, "jump"), End: () => seek(lastPlace(), { playing: 0 }, "jump") },
-  ],
+  ["First and last frame; End follows a live run", { Home: () => seek(0, { playing: 0 }, "jump"), End: goToEnd }],
   ["Next and previous difference", { n: () => nextDifference(1), p: () => nextDifference(-1) }],
   ["Go to the first difference", { g: goToVerdict }],
   ["Zoom the timelines in and out", { w: () => zoomBy(1 / ZOOM_STEP), s: () => zoomBy(ZOOM_STEP) }],

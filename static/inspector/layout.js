@@ -30,7 +30,9 @@ function offered(key) {
 /** @param {"pane" | "tab"} key */
 function current(key) {
   const tabs = offered(key);
-  return tabs.find((tab) => tab.id === state[key]) ?? tabs[0];
+  // A failure has no field to show, and its explanation is what the user came for.
+  const wanted = state[key] || (key === "tab" && state.summary?.verdict?.failed && "why");
+  return tabs.find((tab) => tab.id === wanted) ?? tabs[0];
 }
 
 /** @param {"pane" | "tab"} key @param {number} by */
@@ -77,6 +79,7 @@ function arrange() {
   document.body.classList.toggle("open", summary !== null);
   document.body.classList.toggle("single", !comparing());
   document.body.classList.toggle("still", state.numbers.length < 2);
+  document.body.classList.toggle("growing", Boolean(summary?.growing));
   document.body.classList.toggle("objectless", !summary?.objects);
   document.body.classList.toggle("two-timelines", Boolean(summary?.sides.every((side) => side?.spans)));
   document.body.classList.toggle("viewless", !summary?.positions);

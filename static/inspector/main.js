@@ -14,16 +14,19 @@ import {
   write,
 } from "./address.js";
 import { asker } from "./ask.js";
+import { followAddress, isOpen, tryOpen } from "./attempt.js";
 import { installClock } from "./clock.js";
 import { Desk } from "./desk.js";
 import { find } from "./dom.js";
-import { acceptFiles, followAddress, isOpen, tryOpen } from "./files.js";
+import { acceptFiles } from "./files.js";
+import { installHeadline } from "./headline.js";
 import { installKeys } from "./keys.js";
 import { addPanel, installLayout } from "./layout.js";
 import { installLog } from "./log.js";
 import { notify } from "./notices.js";
 import { installObjects } from "./objects.js";
 import { append, held, rename, resolvers } from "./opening.js";
+import { installOptions } from "./options.js";
 import { installSaving } from "./save.js";
 import { installScrubber, setMarks } from "./scrubber.js";
 import { change, state, watch } from "./state.js";
@@ -31,6 +34,7 @@ import { installTask } from "./task.js";
 import { installTimeline } from "./timeline.js";
 import { installTransport } from "./transport.js";
 import { installViews } from "./views.js";
+import { installWatching } from "./watching.js";
 import { installWhy } from "./why.js";
 
 /** @import {Inspector, OpenSide} from "./plugin.js" */
@@ -113,6 +117,9 @@ installObjects();
 installTask();
 installClock();
 installWhy();
+installHeadline();
+installOptions();
+installWatching();
 installSaving();
 installKeys();
 acceptFiles();

@@ -8,7 +8,7 @@ const SHOWN_MS = 6000;
 /**
  * Shows a message in place of the last of its kind.
  * @param {string} text
- * @param {"good" | "warn" | "bad"} [kind]
+ * @param {"good" | "plain" | "warn" | "bad"} [kind]
  * @param {HTMLElement} [action]
  */
 export function notify(text, kind = "good", action) {
@@ -18,6 +18,7 @@ export function notify(text, kind = "good", action) {
   dismiss(`.${kind}`);
   find("#notices").append(notice);
   if (kind !== "bad") setTimeout(() => notice.remove(), SHOWN_MS + 30 * text.length);
+  return notice;
 }
 
 export function dismiss(selector = ".notice") {
@@ -26,7 +27,7 @@ export function dismiss(selector = ".notice") {
 
 /** @param {unknown} error @param {HTMLElement} [action] */
 export function complain(error, action) {
-  notify(error instanceof Error ? error.message : String(error), "bad", action);
+  return notify(error instanceof Error ? error.message : String(error), "bad", action);
 }
 
 /** @type {AbortController | null} */

@@ -1,22 +1,23 @@
 // Turns sources into an open pair: fetches or runs each side, and hands both to a fresh worker.
 
+import { checkSize } from "../dropped.js";
 import { fromBase64URL, RECIPE } from "../link.js";
 import { unshelve } from "../shelf.js";
-import { holdAddress, setSources, sources, viewState, write } from "./address.js";
+import { holdAddress, setSources, sources, sourcesText, viewState, write } from "./address.js";
 import { asker } from "./ask.js";
-import { Closed, Desk } from "./desk.js";
+import { Closed, Desk, Unreachable } from "./desk.js";
 import { beginJob, cancelJob, dismiss, notify } from "./notices.js";
-import { change, frameNumber, lastPlace, placeOf, seek, state } from "./state.js";
+import { change, frameNumber, placeOf, seek, state, watch } from "./state.js";
 
 /** @import {Sources} from "./address.js" */
-/** @import {Summary} from "./answers" */
+/** @import {Cause, Summary} from "./answers" */
 /** @import {Program} from "./desk.js" */
 /** @import {Job} from "./notices.js" */
 /** @import {Resolver, Side, View} from "./plugin.js" */
 
 /**
  * A side's file. `parts` are all its bytes so far, and the worker has the first `sent` of them.
- * @typedef {{source: string, pad: string | null, name: string, parts: Blob[], sent: number, growing: boolean}} Held
+ * @typedef {{source: string, pad: string | null, name: string, parts: Blob[], sent: number, growing: boolean, stale?: boolean}} Held
  */
 
 /** @type {[Held | null, Held | null]} */
@@ -28,11 +29,19 @@ const early = new Map();
 /** The files of the opening under way. @type {Set<Held>} */
 const arriving = new Set();
 
-/** WebAssembly addresses 4 GB, and a file is held beside what is made of it. */
-const LARGEST_FILE = 1 << 30;
+/** What re-runs have shown, by the sources that they were about. @type {Map<string, Cause>} */
+const proofs = new Map();
 
 /** A failure to read or compare files that other options might cure. */
 export class Unreadable extends Error {}
+/** A link to a file that this browser does not have. */
+export class Missing extends Error {}
+
+/** Has a source fetched again at its next opening. @param {string} source */
+export function forget(source) {
+  for (const file of held) if (file?.source === source) file.stale = true;
+  proofs.clear();
+}
 
 /** Takes a worker for a job, which ends it if cancelled. @param {Job} job @param {Program} program */
 export function deskFor(job, program) {
@@ -47,7 +56,9 @@ export function deskFor(job, program) {
 async function shelved(source) {
   const file = await unshelve(source);
   if (file) return file;
-  throw new Error("This link names a file that is not in this browser. Drop the file here, or ask for a shared link.");
+  throw new Missing(
+    "This link names a file that is not in this browser. Drop the file here, or ask for a shared link.",
+  );
 }
 
 /** @param {string} pad */
@@ -81,7 +92,13 @@ async function obtain(source, pad, side, job) {
   }
   const progress = (/** @type {number} */ fraction) => job.report(`Fetching ${"AB"[side]}`, fraction);
   for (const resolver of resolvers) {
-    const content = await resolver(source, { side, signal: job.signal, progress });
+    const content = await resolver(source, { side, signal: job.signal, progress }).catch((error) => {
+      // A TypeError is all that fetch says of a connection that broke, and status 0 is a server out of reach.
+      if (!(error instanceof TypeError || error.status === 0)) throw error;
+      throw new Unreachable(
+        `${"AB"[side]} could not be downloaded. Check that the server is running, and your connection.`,
+      );
+    });
     if (content) return { ...content, blob: blobOf(content.bytes) };
   }
   throw new Error(`This link is damaged: “${source.slice(0, 80)}” is neither a recipe nor a trace’s id.`);
@@ -101,7 +118,9 @@ function blobOf(bytes) {
  */
 async function hold(source, pad, side, job) {
   if (!source) return null;
-  const known = held.find((file) => file?.source === source && (file.pad === pad || !source.startsWith(RECIPE)));
+  const known = held.find(
+    (file) => file?.source === source && !file.stale && (file.pad === pad || !source.startsWith(RECIPE)),
+  );
   if (known) {
     const file = { ...known, parts: [...known.parts] };
     arriving.add(file);
@@ -109,9 +128,7 @@ async function hold(source, pad, side, job) {
   }
   early.delete(source);
   const { name, blob, growing = false } = await obtain(source, pad, side, job);
-  if (blob.size > LARGEST_FILE) {
-    throw new Error(`${name} is larger than 1 GB, which is more than a browser can hold. Use “dandy diff”.`);
-  }
+  checkSize(name, blob);
   const more = early.get(source);
   const file = { source, pad, name, parts: [blob, ...(more?.parts ?? [])], sent: 0, growing: more?.growing ?? growing };
   early.delete(source);
@@ -123,6 +140,10 @@ async function hold(source, pad, side, job) {
 async function mayBeGame({ name, parts, growing }) {
   return growing || name.includes(".trace") || (await new Blob(parts).slice(1, 7).text()) === "DTRACE";
 }
+
+watch(["cause"], () => {
+  if (state.cause?.experiment) proofs.set(sourcesText(sources), state.cause);
+});
 
 let openings = 0;
 
@@ -154,7 +175,7 @@ export async function open(wanted, view, history) {
         present.map((file) => new Blob(file.parts)),
       )
       .catch((error) => {
-        throw error instanceof Closed ? error : new Unreadable(error.message);
+        throw error instanceof Closed || error instanceof Unreachable ? error : new Unreadable(error.message);
       });
     job.end();
     dismiss();
@@ -192,10 +213,11 @@ function adopt(desk, opened, summary, numbers, view) {
   desk.onProgress = () => {};
   desk.onLearnt = () => change({ learnt: state.learnt + 1 }, "outside");
   setSources(opened);
+  const cause = proofs.get(sourcesText(sources)) ?? null;
   const shown = viewState(view, summary, numbers);
-  const tail = !view.frame && held.some((file) => file?.growing) && !(Number(summary.verdict?.at) >= 0);
-  if (tail) shown.at = Math.max(0, numbers.length - 1);
-  change({ desk, summary, numbers, frame: null, pictures: [], cause: null, playing: 0, ...shown }, "outside");
+  change({ desk, summary, numbers, frame: null, pictures: [], cause, playing: 0, ...shown }, "outside");
+  // A game that crashed or hung has not logged the frame in which it did.
+  if (view.follow || (summary.verdict?.failed && summary.verdict.at === state.at)) return;
   if (/^-?\d+$/.test(view.frame ?? "") && numbers.length > 0 && String(BigInt(view.frame)) !== frameNumber(state.at)) {
     notify(`There is no frame ${view.frame} here. This is frame ${frameNumber(state.at)}.`, "warn");
   }
@@ -249,13 +271,13 @@ const grow = asker(
   },
   (/** @type {Summary} */ summary, [data]) => {
     const numbers = new BigInt64Array(data);
-    const following = state.at >= lastPlace();
     const at = placeOf(state.numbers[state.at] ?? 0n, numbers);
     const parted = !(Number(state.summary?.verdict?.at) >= 0) && summary.verdict;
     change({ summary, numbers, at }, "outside");
-    if (parted && parted.at >= 0) {
-      notify(parted.sentence, "warn");
-      if (following) seek(parted.at, { object: parted.object, field: parted.field }, "outside");
-    } else if (following) seek(lastPlace(), {}, "outside");
+    if (parted && parted.at >= 0) notify(parted.sentence, "warn");
+    if (!state.follow) return;
+    const first = state.follow === "past" ? null : summary.verdict;
+    if (first && first.at >= 0) seek(first.at, { object: first.object, field: first.field, follow: "" }, "outside");
+    else seek(summary.tail, summary.growing ? {} : { follow: "" }, "outside");
   },
 );

@@ -2,7 +2,7 @@
 
 import { asker } from "./ask.js";
 import { clamp, find, say } from "./dom.js";
-import { frameNumber, seek, state, watch } from "./state.js";
+import { comparing, frameNumber, seek, state, watch } from "./state.js";
 import { drawLetter, font, ink, Surface, textWidth } from "./surface.js";
 
 /** @import {History} from "./answers" */
@@ -78,7 +78,7 @@ export function installPlot(selector, subject, format) {
     pen.fillText(frameNumber(from), left, base);
     pen.fillText(last, left + width - textWidth(last), base);
     pen.lineJoin = "round";
-    for (const side of state.summary?.verdict ? [0, 1] : [0]) {
+    for (const side of comparing() ? [0, 1] : [0]) {
       // B is dashed over a wider A, so that both show where they agree.
       pen.strokeStyle = side ? ink["side-b"] : ink["side-a"];
       pen.lineWidth = side ? 1.5 : 2;

@@ -46,7 +46,7 @@
  *   On failure it tells the user, leaves what was open and answers false.
  * @property {(a: string | null, b: string | null) => void} rename Gives the open sides new sources without loading, as after an upload.
  * @property {(source: string, bytes: Uint8Array, growing?: boolean) => void} append Adds bytes to the side with that source, also
- *   while it is still opening. The page follows the tail while it is on the last frame, and stops at a new divergence.
+ *   while it is still opening. While the view has `follow`, the page keeps to the tail, and stops at a divergence.
  *   Pass growing = false, with or without bytes, when the stream has ended.
  * @property {(key: string) => string | null} param A plug-in's own key in the fragment: `room` or `token`.
  * @property {(key: string, value: string | null) => void} setParam

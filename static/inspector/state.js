@@ -8,6 +8,7 @@ export const VIEW_DEFAULTS = {
   object: "",
   field: "",
   task: "",
+  follow: "",
   mode: "beside",
   trails: "",
   boxes: "",
@@ -42,6 +43,8 @@ export const state = {
   cause: null,
   /** Rises whenever the worker has learnt more in the background. */
   learnt: 0,
+  /** Rises whenever an opening has failed. */
+  trouble: 0,
   /** 1 forwards, -1 backwards, 0 paused. */
   playing: 0,
 };
@@ -66,6 +69,8 @@ export let actedAt = -Infinity;
 
 /** @param {Partial<State>} changes @param {Origin} [origin] */
 export function change(changes, origin = "step") {
+  // Whoever goes to a frame has stopped following a live run.
+  if (origin !== "outside" && "at" in changes && changes.at !== state.at) changes = { follow: "", ...changes };
   const keys = /** @type {(keyof State)[]} */ (Object.keys(changes)).filter((key) => state[key] !== changes[key]);
   Object.assign(state, changes);
   if (origin !== "outside") actedAt = performance.now();
@@ -130,5 +135,5 @@ export function within(from, to, count = state.numbers.length) {
 }
 
 export function comparing() {
-  return Boolean(state.summary?.verdict);
+  return Boolean(state.summary?.sides[1]);
 }

@@ -43,10 +43,17 @@ function tick(now) {
   seek(next, ended ? { playing: 0 } : {});
 }
 
+/** Goes to the last frame, and in a live run stays with it. */
+export function goToEnd() {
+  const { summary } = state;
+  if (!summary?.growing) return seek(lastPlace(), { playing: 0 }, "jump");
+  seek(summary.tail, { playing: 0, follow: Number(summary.verdict?.at) >= 0 ? "past" : "1" }, "jump");
+}
+
 export function goToVerdict() {
   const verdict = state.summary?.verdict;
   if (!verdict || verdict.at < 0) return;
-  seek(verdict.at, { object: verdict.object, field: verdict.field, playing: 0 }, "jump");
+  seek(verdict.at, { object: verdict.object, field: verdict.field, playing: 0, follow: "" }, "jump");
 }
 
 let searches = Promise.resolve();
@@ -84,6 +91,11 @@ export function installTransport() {
   onClick("#step", () => step(1));
   onClick("#play", () => play(1));
   onClick("#reverse", () => play(-1));
+  onClick("#follow", () => (state.follow ? change({ follow: "" }) : goToEnd()));
+  watch(["summary", "follow"], () => {
+    find("#follow").hidden = !state.summary?.growing;
+    find("#follow").ariaPressed = String(Boolean(state.follow));
+  });
   onClick("#previous-difference", () => nextDifference(-1));
   onClick("#next-difference", () => nextDifference(1));
 

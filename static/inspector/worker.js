@@ -53,11 +53,7 @@ async function answer({ id, question, params, files, gesture, spent }) {
     const data = arrays.map((/** @type {Uint8Array} */ bytes) => bytes.buffer);
     scope.postMessage({ id, error, data }, data);
   } catch (error) {
-    const unreadable = error instanceof DOMException;
-    scope.postMessage({
-      id,
-      error: unreadable ? "The file has changed or gone since it was chosen. Choose it again." : String(error),
-    });
+    scope.postMessage({ id, error: String(error) });
   }
   if (gesture || question === "open") askedAt = performance.now();
   if (!working) {

@@ -13,16 +13,18 @@ import (
 	"github.com/dandyscope/dandyscope/wasm/internal/worker"
 )
 
+var errNoDivergence = errors.New("a proof makes a divergence come and go, and there is none here")
+
 // explained compares what is open as far as its first difference, which must have a cause.
 func explained(ctx context.Context, desk *inspector.Desk) (*inspector.Report, error) {
 	files, options := desk.Files()
 	if len(files) < 2 {
-		return nil, errors.New("there is only one run")
+		return nil, errNoDivergence
 	}
 	options.Quick = true
 	report, err := inspector.Compare(ctx, files[0], files[1], options)
 	if err == nil && report.Cause == nil {
-		err = errors.New("these runs hold no divergence to explain")
+		err = errNoDivergence
 	}
 	return report, err
 }
@@ -44,15 +46,15 @@ func prove(ctx context.Context, desk *inspector.Desk) (answer any, err error) {
 	return desk.Explain(report.Cause)
 }
 
-// shrink reduces the run that the cause blames.
+// shrink reduces the run that the cause blames. A failure that is no divergence is the last run's.
 func shrink(ctx context.Context, desk *inspector.Desk) (answer any, err error) {
 	report, err := explained(ctx, desk)
-	if err != nil {
+	if err != nil && !errors.Is(err, errNoDivergence) {
 		return nil, err
 	}
 	files, _ := desk.Files()
-	blamed := files[1]
-	if report.Cause.Side == "a" {
+	blamed := files[len(files)-1]
+	if err == nil && report.Cause.Side == "a" {
 		blamed = files[0]
 	}
 	recipe, err := recipeOf(ctx, blamed)

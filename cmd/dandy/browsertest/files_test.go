@@ -113,7 +113,7 @@ func TestWrongDropsAndMangledLinksLeaveWhatWasOpen(t *testing.T) {
 		message string
 	}{
 		{func() { b.drop(filepath.Join(repo, "static", "start", "paper-a.png")) }, "paper-a.png"},
-		{func() { b.drop(t.TempDir()) }, "is a folder"},
+		{func() { b.drop(t.TempDir()) }, "holds no files"},
 		{func() { b.drop(good, good, good) }, "3 files"},
 		{func() { b.drop(writeFile(t, "nothing.log", "")) }, "nothing.log is empty"},
 		{func() { b.drop(writeFile(t, "broken.pad", "DANDYPAD and no more")) }, "capture"},

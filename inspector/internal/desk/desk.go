@@ -11,7 +11,6 @@ package desk
 import (
 	"context"
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -63,6 +62,8 @@ type Desk struct {
 	view, sweep *aligner
 	report      *diff.Report
 	follower    *follower
+	linked      *Failure
+	hazards     hazardSearch
 
 	block     int // frames in a turn of background work
 	survey    *survey
@@ -112,7 +113,7 @@ func (d *Desk) Grow(ctx context.Context, files []File) error {
 			}
 			// A log is read anew, and a later line may add to any of its frames.
 			if settled = max(last, 0); old.Trace != f.Trace {
-				settled = 0
+				settled, d.hazards = 0, hazardSearch{}
 			}
 		}
 		d.sides[i] = &side{File: f}
@@ -176,45 +177,6 @@ func (d *Desk) layAxis() {
 			}
 		}
 	}
-}
-
-// Ask answers one of the page's questions, whose parameters are JSON.
-func (d *Desk) Ask(question string, params []byte) (Answer, error) {
-	switch question {
-	case "summary":
-		return d.answerSummary()
-	case "compared":
-		// The page asks this whenever background work has advanced, and so hears if that failed.
-		return Answer{Value: d.follower == nil}, d.broken
-	case "frame":
-		return ask(params, d.answerFrame)
-	case "survey":
-		return ask(params, d.answerSurvey)
-	case "difference":
-		return ask(params, d.answerDifference)
-	case "log":
-		return ask(params, d.answerLog)
-	case "history":
-		return ask(params, d.answerHistory)
-	case "lanes":
-		return ask(params, d.answerLanes)
-	case "span":
-		return ask(params, d.answerSpan)
-	case "neighbour":
-		return ask(params, d.answerNeighbour)
-	case "work":
-		return ask(params, d.answerWork)
-	default:
-		return Answer{}, fmt.Errorf("the inspector knows no question %q", question)
-	}
-}
-
-func ask[Question any](params []byte, answer func(Question) (Answer, error)) (Answer, error) {
-	var q Question
-	if err := json.Unmarshal(params, &q); err != nil {
-		return Answer{}, err
-	}
-	return answer(q)
 }
 
 func (d *Desk) checkPlace(at int) error {

@@ -25,10 +25,10 @@ type differenceAnswer struct {
 	Fallback int  `json:"fallback"`
 }
 
-// answerDifference finds the nearest frame in which a difference begins: an event differs, or an
+// Difference finds the nearest frame in which a difference begins: an event differs, or an
 // object that was the same in the frame before. Once runs have parted nearly every frame differs,
 // so the nearest of those serves only where nothing new is left.
-func (d *Desk) answerDifference(q differenceQuestion) (Answer, error) {
+func (d *Desk) Difference(q differenceQuestion) (Answer, error) {
 	if err := d.checkPlace(q.From); err != nil {
 		return Answer{}, err
 	}

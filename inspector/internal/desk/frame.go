@@ -73,8 +73,8 @@ type trail struct {
 	Points []float64 `json:"points"` // places, one after another
 }
 
-// answerFrame gives what the views and the Object tab show.
-func (d *Desk) answerFrame(q frameQuestion) (Answer, error) {
+// Frame gives what the views and the Object tab show.
+func (d *Desk) Frame(q frameQuestion) (Answer, error) {
 	if err := d.visit(q.At); err != nil {
 		return Answer{}, err
 	}

@@ -68,8 +68,8 @@ type historyQuestion struct {
 	Columns int
 }
 
-// answerHistory gives, per column of the subject's lifetime, the least and greatest value on each side.
-func (d *Desk) answerHistory(q historyQuestion) (Answer, error) {
+// History gives, per column of the subject's lifetime, the least and greatest value on each side.
+func (d *Desk) History(q historyQuestion) (Answer, error) {
 	slot := &d.histories[0]
 	if q.Drift {
 		slot = &d.histories[1]

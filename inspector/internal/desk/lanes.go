@@ -78,8 +78,8 @@ type highlight struct {
 	from, to    float64
 }
 
-// answerLanes lays out both timelines.
-func (d *Desk) answerLanes(q lanesQuestion) (Answer, error) {
+// Lanes lays out both timelines.
+func (d *Desk) Lanes(q lanesQuestion) (Answer, error) {
 	if !(q.To > q.From) || q.Columns < 1 || q.Columns > maxColumns {
 		return Answer{}, errors.New("the timelines were asked for an empty window")
 	}

@@ -131,7 +131,7 @@ type logQuestion struct {
 	Selected  string // the object whose row in the frame should be in view
 }
 
-func (d *Desk) answerLog(q logQuestion) (Answer, error) {
+func (d *Desk) Log(q logQuestion) (Answer, error) {
 	if err := d.checkPlace(q.At); err != nil {
 		return Answer{}, err
 	}

@@ -115,8 +115,8 @@ type surveyQuestion struct {
 	Columns int
 }
 
-// answerSurvey gives, per column, the most records that differ and each side's dearest frame.
-func (d *Desk) answerSurvey(q surveyQuestion) (Answer, error) {
+// Survey gives, per column, the most records that differ and each side's dearest frame.
+func (d *Desk) Survey(q surveyQuestion) (Answer, error) {
 	n := len(d.numbers)
 	columns := min(max(q.Columns, 0), maxColumns, n)
 	values := make([]float32, 0, 3*columns)

@@ -117,6 +117,9 @@ func (d *Desk) work() (bool, error) {
 	if d.follower != nil {
 		return true, d.follow(followTurn)
 	}
+	if d.seekingHazards() {
+		return true, d.seekHazards(followTurn)
+	}
 	return false, nil
 }
 

@@ -60,8 +60,8 @@ type placeName struct {
 	Marked bool   `json:"marked,omitempty"`
 }
 
-// answerWork describes the selected task, or where the frame has no such task, all its work.
-func (d *Desk) answerWork(q workQuestion) (Answer, error) {
+// Tasks describes the selected task, or where the frame has no such task, all its work.
+func (d *Desk) Tasks(q workQuestion) (Answer, error) {
 	if err := d.visit(q.At); err != nil {
 		return Answer{}, err
 	}

@@ -48,7 +48,7 @@ func (d *Desk) judge(ctx context.Context) error {
 		d.follower = nil
 	}
 	if d.sides[1] == nil {
-		return nil
+		return d.seekHazards(followAtOnce)
 	}
 	compare := func(ctx context.Context, quick bool) (*diff.Report, error) {
 		options := d.options
@@ -77,6 +77,21 @@ func (d *Desk) growing() bool {
 	return slices.ContainsFunc(d.sides[:], func(s *side) bool { return s != nil && s.Growing })
 }
 
+// tail is the last place that every live side has reached, or where none is live, the last of all.
+func (d *Desk) tail() int {
+	tail := max(len(d.numbers)-1, 0)
+	for _, s := range d.sides {
+		for s != nil && s.Growing && tail > 0 && s.index[tail] < 0 {
+			tail--
+		}
+	}
+	return tail
+}
+
+// Compared says whether the comparison has reached its end. The page asks whenever background
+// work has advanced, and so hears if that failed.
+func (d *Desk) Compared() (Answer, error) { return Answer{Value: d.follower == nil}, d.broken }
+
 // follow gives the follower a turn.
 func (d *Desk) follow(turn time.Duration) error {
 	f := d.follower
@@ -95,6 +110,9 @@ type summary struct {
 	Verdict   *verdict        `json:"verdict"`
 	Cause     *Explanation    `json:"cause"`
 	Start     int             `json:"start"` // the place to open at where nothing differs
+	Tail      int             `json:"tail"`
+	Growing   bool            `json:"growing"`
+	Hazards   int             `json:"hazards"`
 	Game      bool            `json:"game"`
 	Positions bool            `json:"positions"`
 	Records   bool            `json:"records"`
@@ -118,6 +136,9 @@ const live diff.Verdict = "live"
 
 type verdict struct {
 	Kind     diff.Verdict `json:"kind"`
+	Title    string       `json:"title"`
+	Tone     tone         `json:"tone"`
+	Failed   bool         `json:"failed"` // it is a failure that came with the runs
 	Sentence string       `json:"sentence"`
 	More     []string     `json:"more"`
 	Notes    []diff.Note  `json:"notes"`
@@ -125,6 +146,49 @@ type verdict struct {
 	At       int          `json:"at"`      // of the first difference, or -1
 	Object   string       `json:"object"`
 	Field    string       `json:"field"`
+}
+
+// A tone is the colour of a verdict. Good means that nothing is wrong and nothing was left out.
+type tone string
+
+const (
+	plain tone = ""
+	good  tone = "good"
+	warn  tone = "warn"
+	bad   tone = "bad"
+)
+
+var badges = map[diff.Verdict]struct {
+	title string
+	tone  tone
+}{
+	live: {"Live", plain}, diff.Equal: {"Equal", good}, diff.Diverged: {"Diverged", bad}, diff.InputDiffers: {"Input differs", warn},
+	diff.Renumbered: {"Renumbered", bad}, diff.Shorter: {"Shorter", warn}, diff.NothingCompared: {"Nothing compared", warn},
+}
+
+func (v *verdict) note(kind diff.NoteKind, text string) {
+	v.More, v.Notes = append(v.More, text), append(v.Notes, diff.Note{Kind: kind, Text: text})
+}
+
+// compared is the comparison's own verdict.
+func (d *Desk) compared(r *diff.Report) *verdict {
+	v := &verdict{Kind: r.Verdict, Sentence: r.Summary, Partial: d.follower != nil, At: -1}
+	if d.growing() && r.First == nil {
+		if v.Kind, v.Sentence = live, "Waiting for a frame that both runs have."; r.FramesCompared > 0 {
+			v.Sentence = "Equal so far, over " + counted(int64(r.FramesCompared), "frame") + "."
+		}
+	} else {
+		v.More, v.Notes = slices.Clone(r.Details), slices.Clone(r.Notes)
+	}
+	v.Title, v.Tone = badges[v.Kind].title, badges[v.Kind].tone
+	if first := r.First; first != nil {
+		at, _ := slices.BinarySearch(d.numbers, first.Frame)
+		v.At, v.Object = min(at, len(d.numbers)-1), first.Object
+		if first.Event == "" {
+			v.Field = first.Field
+		}
+	}
+	return v
 }
 
 // An Explanation is a cause as the Why panel shows it.
@@ -138,9 +202,9 @@ type Explanation struct {
 	Bytes      []string   `json:"bytes"`
 }
 
-// answerSummary says what is open and which panes have something to show. Its array is the frames' numbers.
-func (d *Desk) answerSummary() (answer Answer, err error) {
-	s := summary{Game: d.drawn, Positions: d.drawn, Records: d.sides[1] != nil}
+// Summary says what is open and which panes have something to show. Its array is the frames' numbers.
+func (d *Desk) Summary() (answer Answer, err error) {
+	s := summary{Tail: d.tail(), Growing: d.growing(), Hazards: d.Hazards(), Game: d.drawn, Positions: d.drawn, Records: d.sides[1] != nil}
 	for i, side := range d.sides {
 		if side == nil {
 			continue
@@ -163,29 +227,23 @@ func (d *Desk) answerSummary() (answer Answer, err error) {
 			s.Start = at
 		}
 	}
+	var why *cause.Cause
 	if r := d.report; r != nil {
 		if r.Verdict == diff.Shorter {
 			for s.Start = len(d.numbers) - 1; s.Start > 0 && min(d.sides[0].index[s.Start], d.sides[1].index[s.Start]) < 0; {
 				s.Start--
 			}
 		}
-		s.Verdict = &verdict{Kind: r.Verdict, Sentence: r.Summary, More: append([]string{}, r.Details...), Notes: append([]diff.Note{}, r.Notes...), Partial: d.follower != nil, At: -1}
-		if d.growing() && r.First == nil {
-			s.Verdict.Kind, s.Verdict.More, s.Verdict.Notes = live, []string{}, []diff.Note{}
-			if s.Verdict.Sentence = "Waiting for a frame that both runs have."; r.FramesCompared > 0 {
-				s.Verdict.Sentence = "Equal so far, over " + counted(int64(r.FramesCompared), "frame") + "."
-			}
-		}
-		if first := r.First; first != nil {
-			at, _ := slices.BinarySearch(d.numbers, first.Frame)
-			s.Verdict.At, s.Verdict.Object = min(at, len(d.numbers)-1), first.Object
-			if first.Event == "" {
-				s.Verdict.Field = first.Field
-			}
-		}
-		if s.Cause, err = d.Explain(r.Cause); err != nil {
-			return Answer{}, err
-		}
+		s.Verdict, why = d.compared(r), r.Cause
+	}
+	if f := d.failure(); f != nil {
+		s.Verdict, why = d.blame(f, s.Verdict)
+	}
+	if v := s.Verdict; v != nil && v.Notes == nil {
+		v.More, v.Notes = []string{}, []diff.Note{}
+	}
+	if s.Cause, err = d.Explain(why); err != nil {
+		return Answer{}, err
 	}
 	return Answer{Value: s, Arrays: [][]byte{bytesOf(d.numbers)}}, nil
 }
@@ -197,7 +255,7 @@ func (d *Desk) Explain(c *cause.Cause) (*Explanation, error) {
 	}
 	e := &Explanation{c.Class, c.Proof, c.Summary, c.Cure, c.Experiment, []taskLink{}, append([]string{}, c.Bytes...)}
 	side, number := 0, c.Frame
-	if c.Side == "b" {
+	if c.Side == "b" && d.sides[1] != nil {
 		side, number = 1, number+d.options.Offset
 	}
 	at, found := slices.BinarySearch(d.numbers, number)
@@ -206,7 +264,7 @@ func (d *Desk) Explain(c *cause.Cause) (*Explanation, error) {
 	}
 	w, err := d.workAt(side, at)
 	for _, task := range c.Indexes {
-		if w != nil && int(task) < len(w.Tasks) {
+		if w != nil && task >= 0 && int(task) < len(w.Tasks) {
 			e.Tasks = append(e.Tasks, d.link(w, task))
 		}
 	}

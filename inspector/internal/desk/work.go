@@ -153,8 +153,8 @@ type spanQuestion struct {
 	Side, At, Span int
 }
 
-// answerSpan describes the span under the pointer.
-func (d *Desk) answerSpan(q spanQuestion) (Answer, error) {
+// Span describes the span under the pointer.
+func (d *Desk) Span(q spanQuestion) (Answer, error) {
 	if err := errors.Join(d.checkSide(q.Side), d.checkPlace(q.At)); err != nil {
 		return Answer{}, err
 	}
@@ -181,9 +181,9 @@ type neighbourQuestion struct {
 	Task, Object  string
 }
 
-// answerNeighbour gives the task that starts next after or before the selected one, or with
+// Neighbour gives the task that starts next after or before the selected one, or with
 // direction 0 its twin. With none selected it begins at the selected object's, in B if it can.
-func (d *Desk) answerNeighbour(q neighbourQuestion) (Answer, error) {
+func (d *Desk) Neighbour(q neighbourQuestion) (Answer, error) {
 	if err := d.checkPlace(q.At); err != nil {
 		return Answer{}, err
 	}

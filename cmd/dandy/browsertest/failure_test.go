@@ -1,0 +1,80 @@
+package browsertest
+
+import (
+	"encoding/json"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// waitFailure returns once the headline is a red one with this title, and fails if anything in sight is green.
+func (b *tab) waitFailure(title string) {
+	b.t.Helper()
+	b.waitText("#verdict-kind.bad", title)
+	b.settle()
+	if green := b.eval(`[...document.querySelectorAll("#verdict .good, #notices .good")].some((e) => e.checkVisibility())`); green.Bool() {
+		b.t.Errorf("%s is shown with something green", title)
+	}
+}
+
+func TestAFailureInALinkIsTheHeadlineThoughTheRunsAgree(t *testing.T) {
+	b := open(t, "inspect.html")
+	log := flight("ship", 0)
+	b.drop(writeFile(t, "a.jsonl", log), writeFile(t, "b.jsonl", log))
+	b.waitText("#verdict-kind.good", "Equal")
+	files, _, _ := strings.Cut(b.eval("location.hash").Str(), "&frame")
+	for kind, title := range map[string]string{
+		"divergence": "Diverged", "rollback": "Rollback failed", "invariant": "Invariant broken", "crash": "Crashed",
+		"hang": "Hung", "hazard": "Hazard", "soft-lock": "Soft lock", "of-a-later-release": "Failed",
+	} {
+		failure, _ := json.Marshal(map[string]any{
+			"kind": kind, "frame": 12, "summary": "<b>" + kind + " at frame 12.", "details": []string{"It wrote: oh dear."},
+			"cause": map[string]any{"class": "stale-copy", "proof": "suspected", "summary": "Two copies.", "frame": 12, "task_indexes": []int{0, -1, 7}},
+		})
+		b.eval(`location.hash = args[0]`, files+"&failure="+url.QueryEscape(string(failure)))
+		b.waitText(sentence, "<b>"+kind)
+		b.waitFailure(title)
+		b.waitFrame(12)
+		b.waitText("#why", "oh dear")
+		b.waitText("#why .tasks", "ship")
+	}
+	b.auditBothSchemes()
+	b.shot("failure")
+
+	b.dropAt(1000, 300, writeFile(t, "c.jsonl", log))
+	b.waitText("#verdict-kind.good", "Equal")
+}
+
+func TestOneTraceAloneShowsItsHazards(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "racy.trace")
+	dandy(t, "run", "--fault", "stale-bullets", "--frames", "240", "-o", path)
+	var report struct {
+		Hazards []struct {
+			Class string
+			Frame int
+		}
+	}
+	b := open(t, "inspect.html")
+	b.check(json.Unmarshal([]byte(dandy(t, "hazards", "--json", path)), &report))
+	b.drop(path)
+	b.waitFailure("Hazard")
+	b.waitText("#why h2", report.Hazards[0].Class)
+	b.waitFrame(report.Hazards[0].Frame)
+	b.waitText("#why .tasks", "Collision")
+	b.shot("hazard")
+	b.clickText("#why button", "Shrink it")
+	b.waitText("#why .shrunk", "SPEs")
+}
+
+func TestAProofIsKeptAfterBack(t *testing.T) {
+	b := inspecting(t, paperBug+"&tab=why", paperVerdict)
+	b.clickText("#why button", "Prove it")
+	b.waitText("#why h2", "confirmed")
+	b.press('x')
+	b.waitText(sentence, "is 0 in A and 1 in B")
+	b.waitText("#why h2", "suspected")
+	b.eval(`history.back()`)
+	b.waitText(sentence, paperVerdict)
+	b.waitText("#why h2", "confirmed")
+}

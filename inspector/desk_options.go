@@ -1,0 +1,48 @@
+package inspector
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/desk"
+)
+
+// setOptions takes the options as a link names them.
+func (d *Desk) setOptions(typed map[string]string) (err error) {
+	d.reading = OpenOptions{
+		Key: typed["key"], FrameKey: typed["frame-key"], Pattern: typed["pattern"],
+		FrameMarker: typed["marker"], Rollback: typed["rollback"] != "",
+	}
+	d.options = CompareOptions{
+		Ignore: splitList(typed["ignore"]), Only: splitList(typed["only"]),
+		Tolerance: strings.TrimSpace(typed["tolerance"]), Range: strings.TrimSpace(typed["range"]),
+	}
+	if offset := strings.TrimSpace(typed["offset"]); offset != "" {
+		if d.options.Offset, err = strconv.ParseInt(offset, 10, 64); err != nil {
+			return fmt.Errorf("--offset %q: give a whole number of frames, as in 1 or -30", offset)
+		}
+	}
+	if text := typed["failure"]; text != "" {
+		if d.failure, err = desk.ParseFailure(text); err != nil {
+			return fmt.Errorf("this link is damaged: %w", err)
+		}
+	}
+	return d.options.Check()
+}
+
+var (
+	listValue     = regexp.MustCompile(`(?s)(?:\\.|[^,])+`)
+	escapedCommas = strings.NewReplacer(`\\`, `\\`, `\,`, ",")
+)
+
+// splitList gives a value for each time that a flag was repeated. Commas part them, and \, is a comma within one.
+func splitList(list string) (values []string) {
+	for _, value := range listValue.FindAllString(list, -1) {
+		if value = strings.TrimSpace(escapedCommas.Replace(value)); value != "" {
+			values = append(values, value)
+		}
+	}
+	return values
+}
