@@ -40,7 +40,7 @@ func (c *checker) check(f *os.File, hints string) (store.Summary, error) {
 	c.turns <- struct{}{}
 	defer func() { <-c.turns }()
 	file := &watchedFile{file: f}
-	format, frames, err := inspector.Check(context.Background(), "the file cannot be hosted", file, inspector.OpenOptions{
+	format, frames, err := inspector.Check(context.Background(), "the file cannot be read", file, inspector.OpenOptions{
 		Pattern: query.Get("pattern"), Key: query.Get("key"), FrameKey: query.Get("frame-key"),
 		FrameMarker: query.Get("marker"), MaxUnpacked: c.maxUnpacked,
 	})
@@ -56,7 +56,7 @@ func (c *checker) check(f *os.File, hints string) (store.Summary, error) {
 }
 
 // A watchedFile keeps a failure of the disk from passing for a fault in the
-// file, for which a stream would be discarded.
+// file, for which a stream would be listed as unreadable.
 type watchedFile struct {
 	file    *os.File
 	failure error

@@ -5,6 +5,7 @@ package server
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -71,61 +72,74 @@ func (c *Client) URL() string { return c.base.String() }
 // may hold the options that a log needs, as a link names them: "pattern",
 // "key", "frame-key", "marker" and "rollback".
 func (c *Client) Push(ctx context.Context, name string, file io.ReaderAt, size int64, reading url.Values) (id string, err error) {
+	id, _, err = c.PushEntry(ctx, name, file, size, reading)
+	return id, err
+}
+
+// PushEntry is [Client.Push] for a link that must show the file's own name. Where equal
+// bytes were hosted earlier under another, it also returns the entry for the link's "entries".
+func (c *Client) PushEntry(ctx context.Context, name string, file io.ReaderAt, size int64, reading url.Values) (id, entry string, err error) {
 	hash := sha256.New()
 	if _, err := io.Copy(hash, io.NewSectionReader(file, 0, size)); err != nil {
-		return "", err
+		return "", "", err
 	}
 	query := url.Values{}
 	maps.Copy(query, reading)
 	query.Set("name", name)
-	id, err = c.post(ctx, "api/traces?"+query.Encode(), file, size)
-	if err == nil && id != hex.EncodeToString(hash.Sum(nil)) {
+	hosted, err := c.post(ctx, "api/traces?"+query.Encode(), file, size)
+	if err == nil && hosted.ID != hex.EncodeToString(hash.Sum(nil)) {
 		err = errors.New("what arrived is not what was read here; is the file still being written?")
 	}
 	if err != nil {
-		return "", fmt.Errorf("cannot push %s to %s: %w", name, c.base, err)
+		return "", "", fmt.Errorf("cannot push %s to %s: %w", name, c.base, err)
 	}
-	return id, nil
+	if hosted.KnownAs == "" {
+		return hosted.ID, "", nil
+	}
+	return hosted.ID, hosted.Entry, nil
 }
 
 // PutReport stores report as JSON, replacing the one of that name, and returns
 // its id, which stays the same for a name. Whoever has the id can read the
 // report at api/reports/ID and hear of each replacement at ws/reports/ID.
 func (c *Client) PutReport(ctx context.Context, name string, report any) (id string, err error) {
+	var stored wire.Hosted
 	text, err := json.Marshal(report)
 	if err == nil {
-		id, err = c.post(ctx, "api/reports?name="+url.QueryEscape(name), bytes.NewReader(text), int64(len(text)))
+		stored, err = c.post(ctx, "api/reports?name="+url.QueryEscape(name), bytes.NewReader(text), int64(len(text)))
 	}
 	if err != nil {
 		return "", fmt.Errorf("cannot send the report to %s: %w", c.base, err)
 	}
-	return id, nil
+	return stored.ID, nil
 }
 
-// post may repeat a request, since both kinds have the same effect when repeated.
-func (c *Client) post(ctx context.Context, route string, body io.ReaderAt, size int64) (string, error) {
+// post may repeat a request, since the server takes it once for each key.
+func (c *Client) post(ctx context.Context, route string, body io.ReaderAt, size int64) (wire.Hosted, error) {
+	key := rand.Text()
 	for try, pause := 1, firstPause; ; try, pause = try+1, 2*pause {
-		id, err := c.postOnce(ctx, route, io.NewSectionReader(body, 0, size))
+		answer, err := c.postOnce(ctx, route, key, io.NewSectionReader(body, 0, size))
 		refused, final := errors.AsType[*refusal.Error](err)
 		if err == nil || final && !wire.Passing(refused.Status) || try == tries {
-			return id, err
+			return answer, err
 		}
 		select {
 		case <-ctx.Done():
-			return "", ctx.Err()
+			return wire.Hosted{}, ctx.Err()
 		case <-time.After(pause):
 		}
 	}
 }
 
-func (c *Client) postOnce(ctx context.Context, route string, body *io.SectionReader) (string, error) {
+func (c *Client) postOnce(ctx context.Context, route, key string, body *io.SectionReader) (wire.Hosted, error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.URL()+route, body)
 	if err != nil {
-		return "", err
+		return wire.Hosted{}, err
 	}
 	req.ContentLength = body.Size()
 	// A refusal then comes before the file is sent, and not as a broken pipe.
 	req.Header.Set("Expect", "100-continue")
+	req.Header.Set("Idempotency-Key", key)
 	if c.token != "" {
 		req.Header.Set("Authorization", "Bearer "+c.token)
 	}
@@ -134,12 +148,12 @@ func (c *Client) postOnce(ctx context.Context, route string, body *io.SectionRea
 		err = failure.Err
 	}
 	if err != nil {
-		return "", err
+		return wire.Hosted{}, err
 	}
 	defer resp.Body.Close()
-	var answer struct{ ID string }
+	var answer wire.Hosted
 	if resp.StatusCode != http.StatusOK || json.NewDecoder(io.LimitReader(resp.Body, 1<<10)).Decode(&answer) != nil || answer.ID == "" {
-		return "", wire.Refused(resp)
+		return wire.Hosted{}, wire.Refused(resp)
 	}
-	return answer.ID, nil
+	return answer, nil
 }

@@ -58,6 +58,13 @@ func TestAServerStartsOnAFullDisk(t *testing.T) {
 	if file := hashLog(1, 20); !bytes.Equal(h.get("api/traces/"+idOf(file)).body, file) || h.list("").Total != 2 {
 		t.Error("what was stored cannot be read")
 	}
+	h.dial("ws/rooms/d4f3aecb9b9361f38ad62afba544f699", object{}).until("notes", notes(1))
+
+	// The folder is of the first release, and is migrated once there is room.
+	must(t, os.Remove(fmt.Sprintf("/proc/%d/root%s/filler", h.pid, h.cfg.Data)))
+	if h.create("api/traces?name=again", hashLog(1, 20)); len(h.list("q=again").Traces) != 1 || len(h.list("q=pushed").Traces) != 1 {
+		t.Errorf("%+v", h.list(""))
+	}
 }
 
 func TestAFullDiskIsAClearErrorAndReadingGoesOn(t *testing.T) {

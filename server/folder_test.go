@@ -19,6 +19,11 @@ import (
 func TestAFolderOfVersionOneStillServes(t *testing.T) {
 	data := filepath.Join(t.TempDir(), "data")
 	must(t, os.CopyFS(data, os.DirFS("testdata/v1")))
+	backup := filepath.Join(t.TempDir(), "backup")
+	must(t, server.Backup(data, backup))
+	if got := start(t, server.Config{Data: backup}).list("").Total; got != 2 {
+		t.Errorf("a backup made before the upgrade has %d traces", got)
+	}
 	h := start(t, server.Config{Data: data})
 
 	sender := h.dial("ws/stream", object{"key": someKey})
@@ -35,6 +40,10 @@ func TestAFolderOfVersionOneStillServes(t *testing.T) {
 		}
 	}
 	h.dial("ws/streams/607dcb72acb6b1ffe77ca3909030a6ae", object{}).untilHolding(hashLog(2, 20))
+	h.do("DELETE", "api/streams/607dcb72acb6b1ffe77ca3909030a6ae", nil)
+	if got := fmt.Sprint(names(h.list(""))); got != "[unfinished pushed]" {
+		t.Errorf("after deleting the stream that had ended: %s", got)
+	}
 	member := h.dial("ws/rooms/d4f3aecb9b9361f38ad62afba544f699", object{})
 	if got := fmt.Sprint(member.until("notes").Notes, member.until("view").View); got != "[{n1 109 Guest two kills}]frame=109" {
 		t.Errorf("room: %s", got)

@@ -12,7 +12,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/dandyscope/dandyscope/server"
@@ -113,25 +112,6 @@ func TestADownloadResumesAndRevalidates(t *testing.T) {
 	}
 	if r := h.get(route, "If-None-Match", h.do("HEAD", route, nil).header.Get("ETag")); r.status != http.StatusNotModified {
 		t.Errorf("revalidation: %d", r.status)
-	}
-}
-
-func TestOneFileSentByManyIsStoredOnceUnderItsFirstName(t *testing.T) {
-	h := start(t, server.Config{})
-	before, file := h.list("").Used, hashLog(1, 1000)
-	h.create("api/traces", file)
-	h.create("api/traces?name=first", file)
-	var senders sync.WaitGroup
-	for range 8 {
-		senders.Go(func() {
-			if _, err := h.client().Push(t.Context(), "later", bytes.NewReader(file), int64(len(file)), nil); err != nil {
-				t.Error(err)
-			}
-		})
-	}
-	senders.Wait()
-	if p := h.list(""); p.Total != 1 || p.Traces[0].Name != "first" || p.Used != before+int64(len(file)) {
-		t.Errorf("%+v", p)
 	}
 }
 

@@ -158,14 +158,26 @@ func TestAFreshSocketTakesOverFromAStaleOne(t *testing.T) {
 	fresh.closedWith(http.StatusBadRequest, "32 arrived")
 }
 
-func TestAStreamThatIsNoTraceFailsAtItsEnd(t *testing.T) {
+func TestAStreamIsKeptWhateverItHolds(t *testing.T) {
+	t.Parallel()
 	h := start(t, server.Config{})
-	w := h.stream(stream.Options{})
-	_, _ = w.Write([]byte("Loading assets...\n"))
-	if err := w.Close(); err == nil || !strings.Contains(err.Error(), "Loading assets") {
-		t.Errorf("%v", err)
+	damaged := traceFile(t, 40)
+	damaged[len(damaged)/2] ^= 1
+	w := h.stream(stream.Options{Name: "ended"})
+	_, _ = w.Write(damaged)
+	must(t, w.Close())
+	sender := h.dial("ws/stream", object{"key": someKey, "name": "abandoned"})
+	sender.send(damaged[:len(damaged)-1])
+	sender.until("stored")
+	must(t, sender.Close())
+	eventually(t, "both are listed", func() bool { return h.list("").Total == 2 })
+	for _, got := range decode[struct{ Traces []entry }](t, h.get("api/traces")).Traces {
+		if file := h.get("api/traces/" + got.ID).body; !strings.Contains(got.Problem, "checksum") || !bytes.HasPrefix(file, damaged[:len(damaged)-1]) {
+			t.Errorf("%+v", got)
+		}
 	}
-	if _, err := w.Write([]byte("more")); err == nil || len(h.files("live"))+len(h.files("blobs")) != 0 {
+
+	if err := h.stream(stream.Options{}).Close(); err == nil || !strings.Contains(err.Error(), "empty") || len(h.files("live")) != 0 {
 		t.Errorf("%v, %v", err, h.files("live"))
 	}
 }

@@ -91,6 +91,28 @@ func TestTheViewAndTheNotesOutliveTheServer(t *testing.T) {
 	}
 }
 
+func TestANoteKeepsItsViewAndAuthorThroughAnEditAndAnUndo(t *testing.T) {
+	h := start(t, server.Config{})
+	s := h.dial(h.newRoom(""), object{"name": "editor"})
+	s.send(object{"type": "pin", "id": "n", "frame": "7", "view": "a=x&frame=7", "author": "writer", "text": "typo"})
+	s.send(object{"type": "edit", "id": "n", "text": "mended"})
+	for {
+		var m struct {
+			Notes []struct{ Frame, View, Author, Text string }
+		}
+		if must(t, s.ReadJSON(&m)); len(m.Notes) == 1 && m.Notes[0].Text == "mended" {
+			if got := fmt.Sprint(m.Notes[0]); got != "{7 a=x&frame=7 writer mended}" {
+				t.Error(got)
+			}
+			break
+		}
+	}
+	s.send(object{"type": "edit", "id": "gone", "text": "x"})
+	if m := s.until("refused"); m.Status != http.StatusNotFound {
+		t.Errorf("%+v", m)
+	}
+}
+
 func TestSomeoneWhoStopsReadingHoldsNobodyUp(t *testing.T) {
 	if testing.Short() {
 		t.Skip("moves megabytes of JSON")

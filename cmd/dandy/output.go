@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/term"
 )
@@ -121,9 +122,11 @@ func writeError(path string, err error) error {
 }
 
 // A progress is one line on a terminal, rewritten in place. Elsewhere it prints nothing.
+// It erases with blanks, since Windows' classic console prints escape codes.
 type progress struct {
 	out   io.Writer
 	shown time.Time
+	width int // of the line on screen
 }
 
 func (con *console) progress() *progress {
@@ -138,11 +141,14 @@ func (p *progress) showf(format string, args ...any) {
 		return
 	}
 	p.shown = time.Now()
-	fmt.Fprintf(p.out, "\r\x1b[K"+format, args...)
+	line := fmt.Sprintf(format, args...)
+	fmt.Fprintf(p.out, "\r%-*s", p.width, line)
+	p.width = utf8.RuneCountInString(line)
 }
 
 func (p *progress) clear() {
-	if p.out != nil && !p.shown.IsZero() {
-		fmt.Fprint(p.out, "\r\x1b[K")
+	if p.width > 0 {
+		fmt.Fprintf(p.out, "\r%*s\r", p.width, "")
+		p.width = 0
 	}
 }

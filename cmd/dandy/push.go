@@ -87,13 +87,17 @@ func (f *pairFlags) push(con *console, client *server.Client) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var keys []string
+	var keys, entries []string
 	for i, s := range sides {
-		id, err := client.Push(con.ctx, s.name, s, s.Size(), f.linkKeys())
+		id, entry, err := client.PushEntry(con.ctx, s.name, s, s.Size(), f.linkKeys())
 		if err != nil {
 			return "", err
 		}
 		keys = append(keys, "ab"[i:i+1]+"="+id)
+		entries = append(entries, entry)
+	}
+	if strings.Join(entries, "") != "" {
+		view = append(view, "entries="+strings.Join(entries, ","))
 	}
 	return client.URL() + "inspect#" + strings.Join(append(keys, view...), "&"), nil
 }

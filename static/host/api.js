@@ -95,11 +95,11 @@ export async function host(bearer) {
 }
 
 /**
- * Hosts a file and returns its id. Only XMLHttpRequest tells of an upload's progress.
+ * Hosts a file. Only XMLHttpRequest tells of an upload's progress.
  * @param {Blob} file
  * @param {Record<string, string>} query Its name, and the options for reading it.
  * @param {{signal?: AbortSignal, progress: (fraction: number) => void}} job
- * @returns {Promise<string>}
+ * @returns {Promise<{id: string, entry: string, known_as?: string}>}
  */
 export function upload(file, query, { signal, progress }) {
   return new Promise((resolve, reject) => {
@@ -109,8 +109,7 @@ export function upload(file, query, { signal, progress }) {
     if (token()) xhr.setRequestHeader("Authorization", `Bearer ${token()}`);
     xhr.upload.onprogress = (event) => progress(event.loaded / event.total);
     xhr.onload = () => {
-      const id = xhr.status === 200 && /"id":"([0-9a-f]{64})"/.exec(xhr.responseText)?.[1];
-      if (id) resolve(id);
+      if (xhr.status === 200 && /^{"id":"[0-9a-f]{64}"/.test(xhr.responseText)) resolve(JSON.parse(xhr.responseText));
       else reject(refusalOf(xhr.status, xhr.responseText));
     };
     xhr.onerror = () => reject(unreachable());

@@ -87,9 +87,10 @@ export async function mayWrite() {
  * Asks before something that cannot be undone.
  * @param {string} title
  * @param {string} text
+ * @param {HTMLElement | false} [warning]
  * @returns {Promise<boolean>}
  */
-export function confirmDeletion(title, text) {
+export function confirmDeletion(title, text, warning) {
   return new Promise((resolve) => {
     const actions = make(
       "div",
@@ -97,7 +98,7 @@ export function confirmDeletion(title, text) {
       button("", "Cancel", () => dialog.close()),
       button("danger", "Delete", () => dialog.close("delete")),
     );
-    const dialog = showDialog(title, make("p", "", text), actions);
+    const dialog = showDialog(title, make("p", "", text), warning, actions);
     dialog.addEventListener("close", () => resolve(dialog.returnValue === "delete"));
   });
 }

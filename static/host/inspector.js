@@ -5,9 +5,33 @@ import { host, messageOf } from "./api.js";
 import { Room } from "./room.js";
 import { RoomPanel } from "./room-panel.js";
 import { share } from "./share.js";
-import { addSources, tails } from "./sources.js";
+import { addSources, entriesOf, tails } from "./sources.js";
 
 /** @import {Inspector} from "../inspector/plugin.js" */
+
+/**
+ * Someone who looks around alone has an address without the room, so that it can be copied and reloaded
+ * as it is. The tab remembers the room under this key.
+ */
+const ALONE_KEY = "dandyscope.alone";
+
+/** @param {string | null} id */
+function rememberAlone(id) {
+  try {
+    sessionStorage.setItem(ALONE_KEY, id ?? "");
+  } catch {
+    // A browser that refuses storage leaves the room at a reload.
+  }
+}
+
+function aloneBeforeReload() {
+  const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  try {
+    return load?.type === "reload" ? sessionStorage.getItem(ALONE_KEY) : null;
+  } catch {
+    return null;
+  }
+}
 
 /** @param {Inspector} inspector */
 export function install(inspector) {
@@ -20,7 +44,12 @@ export function install(inspector) {
 
   const live = make("span", "badge live-badge");
   const follow = button("room-follow", "", () => room?.follow(!room.following));
-  const rooms = { id: () => room?.id ?? null, enter, bring: () => room?.bring() };
+  const rooms = {
+    id: () => room?.id ?? null,
+    following: () => room?.following ?? false,
+    enter,
+    bring: () => room?.bring(),
+  };
   const shareButton = button("", "Share", () => share(inspector, rooms).catch(complain));
   shareButton.id = "share";
   inspector.toolbar.append(make("span", "host-tools", live, follow, shareButton));
@@ -45,18 +74,29 @@ export function install(inspector) {
     panel?.show(room);
   }
 
+  function changed() {
+    show();
+    if (!inspector.sides()[0]) return;
+    const wanted = { room: room?.following ? room.id : null, entries: entriesOf(inspector) };
+    for (const [key, value] of Object.entries(wanted)) {
+      // Before the room has been entered, its key must stay.
+      if (inspector.param(key) !== value && (room || key !== "room")) inspector.setParam(key, value);
+    }
+    if (room) rememberAlone(room.following ? null : room.id);
+  }
+
   /** @param {string | null} id */
-  function enter(id) {
+  function enter(id, following = true) {
     if (id === (room?.id ?? null)) return;
     room?.leave();
     room = null;
-    if (id) {
-      room = new Room(inspector, id, show, (reason) => {
-        enter(null);
-        complain(reason);
-      });
-    }
-    if (inspector.param("room") !== id) inspector.setParam("room", id);
+    const closed = (/** @type {Error} */ reason) => {
+      enter(null);
+      complain(reason);
+    };
+    if (id) room = new Room(inspector, id, changed, closed, following);
+    rememberAlone(following ? null : id);
+    if (following && inspector.param("room") !== id) inspector.setParam("room", id);
     show();
   }
 
@@ -65,9 +105,14 @@ export function install(inspector) {
     const id = keys.get("room");
     if (room && id === room.id) {
       // Back moves the room too, and the room's bare link leads back to its view.
-      setTimeout(() => (keys.has("a") ? room?.moved() : room?.follow(true)));
+      setTimeout(() => {
+        if (keys.has("a")) room?.moved();
+        else room?.follow(true);
+        changed();
+      });
       return;
     }
+    if (room && !room.following && !id) return;
     // Leaving comes first, so that the room is not dragged to another link.
     room?.leave();
     room = null;
@@ -78,10 +123,13 @@ export function install(inspector) {
     enter(id);
   }
 
-  addSources(inspector, show);
+  addSources(inspector, () => queueMicrotask(changed));
   inspector.onView(() => room?.moved());
   inspector.onSides(() => room?.moved());
   addEventListener("popstate", () => followAddress().catch(complain));
+  const alone = aloneBeforeReload();
+  if (alone) enter(alone, false);
+  else rememberAlone(null);
   followAddress().catch(complain);
   show();
 }

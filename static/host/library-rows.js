@@ -3,7 +3,22 @@
 import { button, make } from "../inspector/dom.js";
 import { sizeText } from "./api.js";
 
-/** @typedef {{id: string, name: string, format?: string, frames?: number, options?: string, size: number, created: string, live?: boolean}} Trace */
+/**
+ * An entry of the library, or a stream that is still live.
+ * @typedef {object} Trace
+ * @property {string} id
+ * @property {string} name
+ * @property {number} size
+ * @property {string} created
+ * @property {boolean} [live]
+ * @property {string} [entry]
+ * @property {string} [stream] The id that it had while it was live.
+ * @property {boolean} [shared] Another entry has these bytes under another name.
+ * @property {string} [format]
+ * @property {number} [frames]
+ * @property {string} [problem] Why it cannot be read.
+ * @property {string} [options]
+ */
 /** @typedef {{id: string, view: string, names: string[], notes: number, created: string}} RoomEntry */
 /** @typedef {{id: string, name: string, updated: string}} Report */
 
@@ -12,11 +27,15 @@ const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
 /** @param {Trace} trace */
 export const nameOf = (trace) => trace.name || "Unnamed";
 
+/** What tells a row from the others, and stays when its stream ends. @param {Trace} trace */
+export const keyOf = (trace) => trace.stream ?? trace.entry ?? trace.id;
+
 /** The inspector's address for one or two traces. @param {Trace[]} traces */
 export function linkTo(...traces) {
   const sides = traces.map(({ id, live }, side) => `${"ab"[side]}=${live ? "live:" : ""}${id}`);
   const options = traces.find((trace) => trace.options)?.options;
-  return `inspect#${[...sides, ...(options ? [options] : [])].join("&")}`;
+  const entries = traces.some(({ shared }) => shared) && `entries=${traces.map(({ entry }) => entry ?? "")}`;
+  return `inspect#${[...sides, options, entries].filter(Boolean).join("&")}`;
 }
 
 /** @param {string} text @param {string} href @param {(Node | false)[]} after */
@@ -35,13 +54,17 @@ function deleter(name, remove) {
   return made;
 }
 
+/** @param {string} problem */
+const unreadable = (problem) => Object.assign(make("span", "badge warn", "Unreadable"), { title: problem });
+
 /** @param {Trace} trace @param {(chosen: boolean) => void} choose @param {() => void} remove */
 export function traceRow(trace, choose, remove) {
   const name = nameOf(trace);
-  const box = Object.assign(make("input"), { type: "checkbox", value: trace.id });
+  const box = Object.assign(make("input"), { type: "checkbox", value: keyOf(trace) });
   box.setAttribute("aria-label", `Choose ${name}`);
   box.addEventListener("change", () => choose(box.checked));
-  const save = Object.assign(make("a", "button quiet", "Download"), { href: `api/traces/${trace.id}`, download: "" });
+  const save = Object.assign(make("a", "button quiet", "Download"), { download: "" });
+  save.href = `api/traces/${trace.id}?entry=${trace.entry}`;
   save.setAttribute("aria-label", `Download ${name}`);
   return make(
     "tr",
@@ -52,7 +75,7 @@ export function traceRow(trace, choose, remove) {
       linkTo(trace),
       trace.live ? make("span", "badge good live-badge", "Live") : make("code", "", trace.id.slice(0, 8)),
     ),
-    make("td", "format", trace.format),
+    make("td", "format", trace.problem ? unreadable(trace.problem) : trace.format),
     make("td", "number frames", trace.frames ? trace.frames.toLocaleString("en") : ""),
     make("td", "number size", sizeText(trace.size)),
     when(trace.created),
@@ -85,17 +108,17 @@ const keys = new WeakMap();
  * @template T
  * @param {Element} body
  * @param {T[]} items
- * @param {(item: T) => string} keyOf
+ * @param {(item: T) => string} rowKey
  * @param {(item: T) => Element} build
  */
-export function showRows(body, items, keyOf, build) {
-  const wanted = new Set(items.map(keyOf));
+export function showRows(body, items, rowKey, build) {
+  const wanted = new Set(items.map(rowKey));
   for (const row of [...body.children]) if (!wanted.has(keys.get(row) ?? "")) row.remove();
   const present = new Map([...body.children].map((row) => [keys.get(row), row]));
   let next = body.firstElementChild;
   for (const item of items) {
-    const row = present.get(keyOf(item)) ?? build(item);
-    keys.set(row, keyOf(item));
+    const row = present.get(rowKey(item)) ?? build(item);
+    keys.set(row, rowKey(item));
     if (row === next) next = row.nextElementSibling;
     else body.insertBefore(row, next);
   }

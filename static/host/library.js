@@ -3,7 +3,8 @@
 import { counted, find, onClick, say } from "../inspector/dom.js";
 import { BASE, host, json, messageOf, Refusal, request, sizeText, upload } from "./api.js";
 import { confirmDeletion, tokenForm } from "./dialog.js";
-import { linkTo, nameOf, reportRow, roomName, roomRow, showRows, traceRow } from "./library-rows.js";
+import { deletionOf } from "./library-deletion.js";
+import { keyOf, linkTo, nameOf, reportRow, roomName, roomRow, showRows, traceRow } from "./library-rows.js";
 import { Socket } from "./socket.js";
 
 /** @import {Report, RoomEntry, Trace} from "./library-rows.js" */
@@ -13,6 +14,32 @@ const picker = find("#files", HTMLInputElement);
 /** The ticked traces, in the order of ticking: the first is A. @type {Map<string, Trace>} */
 const chosen = new Map();
 let pages = 1;
+/** Rooms and reports stand above the traces, so only the latest few show until these lists are unfolded. */
+const FEW = 3;
+/** @type {Set<string>} */
+let unfolded = new Set();
+
+/** The address holds the search, so that Back and a reload return to it. */
+function writeAddress() {
+  const keys = { q: search.value, pages: pages > 1 ? String(pages) : "", all: [...unfolded].join(",") };
+  const hash = String(new URLSearchParams(Object.entries(keys).filter(([, value]) => value)));
+  history.replaceState(null, "", hash ? `#${hash}` : location.pathname);
+}
+
+function readAddress() {
+  const keys = new URLSearchParams(location.hash.slice(1));
+  search.value = keys.get("q") ?? "";
+  pages = Number(keys.get("pages")) || 1;
+  unfolded = new Set(keys.get("all")?.split(","));
+}
+
+/** Returns the items that a short list shows. @template T @param {string} name @param {T[]} items */
+function fold(name, items) {
+  say(find(`#${name} .unfold`), unfolded.has(name) ? "Show fewer" : `Show all ${items.length}`);
+  reveal(`#${name} .unfold`, items.length > FEW);
+  reveal(`#${name}`, items.length);
+  return unfolded.has(name) ? items : items.slice(0, FEW);
+}
 
 /** @param {string} selector @param {unknown} shown */
 function reveal(selector, shown) {
@@ -39,16 +66,17 @@ async function fetchTraces(q) {
 
 async function load() {
   const q = search.value.trim();
-  /** @type {[Awaited<ReturnType<typeof fetchTraces>>, {streams: Trace[]}, {rooms: RoomEntry[]}, {reports: Report[]}]} */
-  const [page, { streams }, { rooms }, { reports }] = await Promise.all([
-    fetchTraces(q),
-    json("api/streams"),
-    json("api/rooms"),
-    json("api/reports"),
-  ]);
+  // Streams are asked for first, so that one that ends meanwhile is in both lists and not in neither.
+  /** @type {{streams: Trace[]}} */
+  const { streams } = await json("api/streams");
+  /** @type {[Awaited<ReturnType<typeof fetchTraces>>, {rooms: RoomEntry[]}, {reports: Report[]}]} */
+  const [page, { rooms }, { reports }] = await Promise.all([fetchTraces(q), json("api/rooms"), json("api/reports")]);
   const words = q.toLowerCase().split(/\s+/);
   const matches = (/** @type {string} */ name) => words.every((word) => name.toLowerCase().includes(word));
-  const live = streams.filter(({ name }) => matches(name)).map((stream) => ({ ...stream, live: true }));
+  const ended = new Set(page.traces.map(keyOf));
+  const live = streams
+    .filter(({ id, name }) => matches(name) && !ended.has(id))
+    .map((stream) => ({ ...stream, live: true }));
   const traces = [...live, ...page.traces];
 
   say(find("#usage"), `${counted(page.total, "trace")} · ${sizeText(page.used)} of ${sizeText(page.quota)} used`);
@@ -56,7 +84,7 @@ async function load() {
   showRows(
     body,
     traces,
-    ({ id, name }) => `${id} ${name}`,
+    ({ id, entry, shared }) => `${id} ${entry} ${shared}`,
     (trace) =>
       traceRow(
         trace,
@@ -65,11 +93,15 @@ async function load() {
       ),
   );
   for (const [row, { size }] of live.entries()) say(body.querySelectorAll(".size")[row], sizeText(size));
+  for (const trace of traces) if (chosen.has(keyOf(trace))) chosen.set(keyOf(trace), trace);
   // A search hides what is chosen without unchoosing it; without one, what is absent has gone.
-  if (!q && !page.next) for (const id of chosen.keys()) if (!traces.some((trace) => trace.id === id)) chosen.delete(id);
+  if (!q && !page.next) for (const key of chosen.keys()) if (!traces.map(keyOf).includes(key)) chosen.delete(key);
   showChosen();
 
-  const shownRooms = rooms.filter((room) => matches(roomName(room)));
+  const shownRooms = fold(
+    "rooms",
+    rooms.filter((room) => matches(roomName(room))),
+  );
   showRows(
     find("#rooms tbody"),
     shownRooms,
@@ -79,7 +111,10 @@ async function load() {
         remove("Delete this room?", "Its notes go with it. Its traces stay.", [`api/rooms/${room.id}`]),
       ),
   );
-  const shownReports = reports.filter(({ name }) => matches(name));
+  const shownReports = fold(
+    "reports",
+    reports.filter(({ name }) => matches(name)),
+  );
   showRows(
     find("#reports tbody"),
     shownReports,
@@ -93,8 +128,7 @@ async function load() {
   reveal("#empty", !q && traces.length === 0);
   reveal("#traces", traces.length);
   reveal("#more", page.next);
-  reveal("#rooms", shownRooms.length);
-  reveal("#reports", shownReports.length);
+  reveal("#traces-title", traces.length && shownRooms.length + shownReports.length);
   for (const part of ["#shelves", "#search", "#upload"]) reveal(part, true);
 }
 
@@ -115,8 +149,8 @@ async function refresh() {
 
 /** @param {Trace} trace @param {boolean} ticked */
 function choose(trace, ticked) {
-  if (ticked) chosen.set(trace.id, trace);
-  else chosen.delete(trace.id);
+  if (ticked) chosen.set(keyOf(trace), trace);
+  else chosen.delete(keyOf(trace));
   showChosen();
 }
 
@@ -133,9 +167,9 @@ function showChosen() {
   reveal("#chosen", traces.length);
 }
 
-/** @param {string} title @param {string} text @param {string[]} routes */
-async function remove(title, text, routes) {
-  if (!(await confirmDeletion(title, text))) return false;
+/** @param {string} title @param {string} text @param {string[]} routes @param {HTMLElement | false} [warning] */
+async function remove(title, text, routes, warning) {
+  if (!(await confirmDeletion(title, text, warning))) return false;
   complain(null);
   for (const route of routes) {
     await request(route, { method: "DELETE" }).catch((error) => error.status === 404 || complain(error));
@@ -146,10 +180,12 @@ async function remove(title, text, routes) {
 
 /** @param {Trace[]} traces */
 async function removeTraces(traces) {
-  const one = traces.length === 1;
-  const title = `Delete ${one ? nameOf(traces[0]) : counted(traces.length, "trace")}?`;
-  const routes = traces.map(({ id, live }) => `api/${live ? "streams" : "traces"}/${id}`);
-  if (!(await remove(title, `Links to ${one ? "it" : "them"} will stop working, for everyone.`, routes))) return;
+  try {
+    const { title, text, routes, warning } = await deletionOf(traces);
+    if (!(await remove(title, text, routes, warning))) return;
+  } catch (error) {
+    return complain(error);
+  }
   for (const trace of traces) choose(trace, false);
 }
 
@@ -182,10 +218,23 @@ async function uploadAll(files) {
 function listen() {
   search.addEventListener("input", () => {
     pages = 1;
+    writeAddress();
     void refresh();
   });
   onClick("#more", () => {
     pages++;
+    writeAddress();
+    void refresh();
+  });
+  for (const name of ["rooms", "reports"]) {
+    onClick(`#${name} .unfold`, () => {
+      if (!unfolded.delete(name)) unfolded.add(name);
+      writeAddress();
+      void refresh();
+    });
+  }
+  addEventListener("hashchange", () => {
+    readAddress();
     void refresh();
   });
   onClick("#clear", () => {
@@ -214,6 +263,7 @@ async function start() {
   if (!(await host()).server) return reveal("#no-server", true);
   const address = BASE.href.replace(/\/$/, "");
   say(find("#commands"), `dandy push a.log b.log --server ${address}\n./mygame | dandy stream --server ${address}`);
+  readAddress();
   listen();
   const socket = new Socket("ws/library", {
     message: () => {

@@ -5,13 +5,24 @@
 // on screen, and is passed over. So two people who scrub at once end on the same frame.
 
 import { fragment } from "../link.js";
-import { randomKey, recall, remember } from "./api.js";
+import { Refusal, randomKey, recall, remember } from "./api.js";
 import { Socket } from "./socket.js";
-import { isOnServer } from "./sources.js";
+import { entriesOf, isOnServer, learnEntries } from "./sources.js";
 
 /** @import {Inspector} from "../inspector/plugin.js" */
 /** @typedef {{id: number, name: string, following: boolean}} Person */
-/** @typedef {{id: string, frame: string, text: string, author?: string, created?: string}} Note */
+/**
+ * @typedef {object} Note
+ * @property {string} id
+ * @property {string} frame
+ * @property {string} text
+ * @property {string} [view] What its writer saw, as the fragment of a link.
+ * @property {string} [author]
+ * @property {string} [created]
+ * @property {"pin" | "edit"} [waiting] The request that the server has not yet shown the result of.
+ * @property {string} [refused] Why it will not.
+ * @property {boolean} [removed] By this person, who may put it back.
+ */
 
 /** Thirty changes a second look continuous. */
 const SEND_MS = 33;
@@ -28,12 +39,11 @@ const ROOM_TAB = "panel-room";
 export function pictureOf(inspector, before = "") {
   const [[a, b], { tab, ...view }] = [inspector.sides(), inspector.view()];
   const shown = tab === ROOM_TAB ? new URLSearchParams(before).get("tab") : tab;
-  return fragment({ a: a?.source, b: b?.source, ...view, tab: shown }).slice(1);
+  return fragment({ a: a?.source, b: b?.source, ...view, tab: shown, entries: entriesOf(inspector) }).slice(1);
 }
 
 export class Room {
   name = recall(NAME_KEY);
-  following = true;
   connected = false;
   /** Whether this page may steer and write notes. */
   writer = false;
@@ -44,9 +54,9 @@ export class Room {
   people = [];
   /** @type {Note[]} */
   notes = [];
-  /** Notes that the server has not yet shown back, which are sent again after a break. @type {Note[]} */
-  unsent = [];
 
+  /** This person's notes that are waiting, refused or removed, by id. @type {Map<string, Note>} */
+  #own = new Map();
   #inspector;
   #socket;
   #changed;
@@ -67,9 +77,11 @@ export class Room {
    * @param {string} id
    * @param {() => void} changed Hears of anything that the panel shows.
    * @param {(reason: Error) => void} closed
+   * @param {boolean} following
    */
-  constructor(inspector, id, changed, closed) {
+  constructor(inspector, id, changed, closed, following) {
     this.id = id;
+    this.following = following;
     this.#inspector = inspector;
     this.#changed = changed;
     this.#socket = new Socket(`ws/rooms/${encodeURIComponent(id)}`, {
@@ -105,7 +117,7 @@ export class Room {
         // A change made during the break, or lost in it, is still this person's latest wish.
         this.#dirty = this.writer && this.following && (this.#dirty || this.#acked < this.#sent);
         this.#sent = this.#acked = 0;
-        for (const note of this.unsent) this.#socket.send({ type: "pin", ...note });
+        for (const note of this.#own.values()) if (note.waiting && !note.refused) this.send(note);
         this.#flush();
         break;
       case "people":
@@ -113,12 +125,18 @@ export class Room {
         break;
       case "notes":
         this.notes = message.notes;
-        this.unsent = this.unsent.filter(({ id }) => !this.notes.some((note) => note.id === id));
+        for (const { id, text } of this.notes) {
+          const own = this.#own.get(id);
+          if (own?.waiting === "pin" || (own?.waiting && own.text === text)) this.#own.delete(id);
+        }
         break;
-      case "refused":
+      case "refused": {
+        const own = this.#own.get(message.id);
         if (message.request === "view") this.#sent = this.#acked;
-        this.#inspector.notify(`The room refused that: ${message.error}.`, "bad");
+        if (own?.waiting) own.refused = new Refusal(message.error, message.status).message;
+        else this.#inspector.notify(`The room refused that: ${message.error}.`, "bad");
         break;
+      }
     }
     this.#changed();
   }
@@ -140,22 +158,34 @@ export class Room {
     void this.#show();
   }
 
+  /** The runs and the view of a picture. @param {string} picture */
+  #read(picture) {
+    const { a = null, b = null, entries: _, ...view } = Object.fromEntries(new URLSearchParams(picture));
+    if (this.#inspector.view().tab === ROOM_TAB) view.tab = ROOM_TAB;
+    learnEntries(picture);
+    return { a, b, view };
+  }
+
+  /** Opens a picture in place of what is open, so that Back leads out of the room. @param {string} picture */
+  async open(picture) {
+    const { a, b, view } = this.#read(picture);
+    this.#opening = true;
+    const opened = await this.#inspector.open(a, b, view, "replace");
+    this.#opening = false;
+    return opened && (this.#inspector.sides()[0]?.source ?? null) === a;
+  }
+
   async #show() {
     if (!this.following || this.#opening || this.#dirty || this.#acked < this.#sent) return;
-    const { a = null, b = null, ...view } = Object.fromEntries(new URLSearchParams(this.#picture));
+    const { a, b, view } = this.#read(this.#picture);
     const inspector = this.#inspector;
-    if (inspector.view().tab === ROOM_TAB) view.tab = ROOM_TAB;
     const [openA, openB] = inspector.sides().map((side) => side?.source ?? null);
     if (a === openA && b === openB) {
       this.#arrived = true;
       if (this.#picture !== pictureOf(inspector, this.#picture)) inspector.setView(view);
-      return;
-    }
-    this.#opening = true;
-    const opened = await inspector.open(a, b, view);
-    this.#opening = false;
+      this.#changed();
+    } else if (await this.open(this.#picture)) await this.#show();
     // The page has said why it could not, or the user cancelled; trying at every change would not help.
-    if (opened && (inspector.sides()[0]?.source ?? null) === a) await this.#show();
     else this.follow(false);
   }
 
@@ -210,18 +240,36 @@ export class Room {
     this.#changed();
   }
 
-  /** @param {string} frame @param {string} text */
-  pin(frame, text) {
-    const note = { id: randomKey(), frame, text };
-    this.unsent.push(note);
-    if (this.connected) this.#socket.send({ type: "pin", ...note });
+  /** The room's notes as this person has left them, by frame. */
+  allNotes() {
+    const all = new Map([...this.notes, ...this.#own.values()].map((note) => [note.id, note]));
+    const time = (/** @type {Note} */ note) => (note.created ? Date.parse(note.created) : Number.MAX_SAFE_INTEGER);
+    return [...all.values()].sort((x, y) => Number(BigInt(x.frame) - BigInt(y.frame)) || time(x) - time(y));
+  }
+
+  /** @param {{frame: string, view: string, text: string}} note */
+  pin(note) {
+    this.send({ id: randomKey(), ...note });
+  }
+
+  /** @param {string} id @param {string} text */
+  edit(id, text) {
+    const note = this.allNotes().find((other) => other.id === id);
+    if (note) this.send({ ...note, text });
+  }
+
+  /** Stores a note, new or not. It is sent again after a break, until the server shows it back. @param {Note} note */
+  send({ id, frame, view, text, author, created, removed }) {
+    const waiting = !removed && this.notes.some((note) => note.id === id) ? "edit" : "pin";
+    this.#own.set(id, { id, frame, view, text, author, created, waiting });
+    if (this.connected) this.#socket.send({ type: waiting, id, frame, view, text, author });
     this.#changed();
   }
 
-  /** @param {string} id */
-  unpin(id) {
-    this.unsent = this.unsent.filter((note) => note.id !== id);
-    this.#socket.send({ type: "unpin", id });
+  /** @param {Note} note */
+  unpin({ waiting: _, refused: __, ...note }) {
+    this.#own.set(note.id, { ...note, removed: true });
+    this.#socket.send({ type: "unpin", id: note.id });
     this.#changed();
   }
 }

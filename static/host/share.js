@@ -4,7 +4,7 @@ import { button, fill, letter, make } from "../inspector/dom.js";
 import { BASE, host, json, sizeText, upload } from "./api.js";
 import { copyField, failureLine, mayWrite, showDialog } from "./dialog.js";
 import { pictureOf } from "./room.js";
-import { isOnServer, tails } from "./sources.js";
+import { entries, isOnServer, tails } from "./sources.js";
 
 /** @import {Inspector, Side} from "../inspector/plugin.js" */
 /** @import {Host} from "./api.js" */
@@ -45,7 +45,9 @@ async function hostParts(inspector, parts, server, { signal, progress }) {
       throw new Error(`${name} is over this server’s limit of ${sizeText(server.max_size)}.`);
     }
     const job = { signal, progress: (/** @type {number} */ share) => progress((done + share * file.size) / total) };
-    part.source = await upload(file, { ...reading, name }, job);
+    const hosted = await upload(file, { ...reading, name }, job);
+    if (hosted.known_as) entries[part.side].set(hosted.id, hosted.entry);
+    part.source = hosted.id;
     part.file = null;
     done += file.size;
   }
@@ -78,7 +80,7 @@ function linkView(link, meaning, close) {
 
 /**
  * @param {Inspector} inspector
- * @param {{id: () => string | null, enter: (id: string) => void, bring: () => void}} room
+ * @param {{id: () => string | null, following: () => boolean, enter: (id: string) => void, bring: () => void}} room
  */
 export async function share(inspector, room) {
   const server = await host();
@@ -112,13 +114,14 @@ export async function share(inspector, room) {
         signal: control.signal,
         progress: (value) => bar.setAttribute("value", `${value}`),
       });
-      if (together && room.id()) room.bring();
-      else if (together) {
+      if (together && room.id() && uploading) room.bring();
+      else if (together && !room.id()) {
         const body = JSON.stringify({ view: pictureOf(inspector) });
         room.enter((await json("api/rooms", { method: "POST", body })).id);
       }
       const link = new URL(`inspect#${together ? `room=${room.id()}` : pictureOf(inspector)}`, BASE).href;
-      const meaning = together ? "Everyone who opens it sees what you see." : "It opens on this frame and selection.";
+      const seen = room.following() ? "what you see" : "the room’s view, which you have not moved";
+      const meaning = together ? `Everyone who opens it sees ${seen}.` : "It opens on this frame and selection.";
       const { copy, children } = linkView(link, meaning, () => dialog.close());
       fill(body, ...children);
       await copy();

@@ -12,9 +12,33 @@ const LIVE = /^live:[0-9a-f]{32}$/;
 /** Whether others can open this source too. @param {string} source */
 export const isOnServer = (source) => HOSTED.test(source) || LIVE.test(source);
 
+/**
+ * Equal bytes share an id, so a link's `entries` says which upload's name each side shows.
+ * Per side, the entry by id. @type {[Map<string, string>, Map<string, string>]}
+ */
+export const entries = [new Map(), new Map()];
+
+/** @param {string} link A fragment. */
+export function learnEntries(link) {
+  const keys = new URLSearchParams(link);
+  const named = keys.get("entries")?.split(",") ?? [];
+  for (const [side, known] of entries.entries()) {
+    const id = keys.get("ab"[side]) ?? "";
+    if (named[side]) known.set(id, named[side]);
+    else known.delete(id);
+  }
+}
+
+/** The `entries` of what is open, or null if its ids say all. @param {Inspector} inspector */
+export function entriesOf(inspector) {
+  const named = inspector.sides().flatMap((open, side) => (open ? (entries[side].get(open.source) ?? "") : []));
+  return named.some(Boolean) ? named.join(",") : null;
+}
+
 /** @param {string} id @param {Job} job @returns {Promise<Content>} */
-async function download(id, { signal, progress }) {
-  const response = await request(`api/traces/${id}`, { signal });
+async function download(id, { side, signal, progress }) {
+  const entry = entries[side].get(id);
+  const response = await request(`api/traces/${id}${entry ? `?${new URLSearchParams({ entry })}` : ""}`, { signal });
   // A proxy that compresses hides the length.
   const length = Number(response.headers.get("Content-Length"));
   let received = 0;
@@ -107,6 +131,8 @@ export const tails = new Map();
  * @param {() => void} changed Hears when a live trace changes state.
  */
 export function addSources(inspector, changed) {
+  learnEntries(location.hash.slice(1));
+  addEventListener("popstate", () => learnEntries(location.hash.slice(1)), { capture: true });
   inspector.addResolver(async (source, job) => {
     if (!isOnServer(source)) return null;
     if (!(await host()).server) {

@@ -87,7 +87,8 @@ const inspector = {
   onSides: (listener) => sideListeners.push(listener),
   bytes: async (side) => new Uint8Array(await new Blob(held[side]?.parts).arrayBuffer()),
   addResolver: (resolver) => resolvers.push(resolver),
-  open: (a, b, view = {}) => tryOpen({ a, b, pad: sources.pad, options: pick(view, OPTION_KEYS) }, view),
+  open: (a, b, view = {}, history = "push") =>
+    tryOpen({ a, b, pad: sources.pad, options: pick(view, OPTION_KEYS) }, view, history),
   rename,
   append,
   param: (key) => pluginParams[key] ?? new URLSearchParams(state.summary ? "" : location.hash.slice(1)).get(key),

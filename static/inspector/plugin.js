@@ -42,7 +42,7 @@
  * @property {(listener: () => void) => void} onSides Hears when a side is opened, replaced, swapped or closed.
  * @property {(side: Side) => Promise<Uint8Array>} bytes The file as it was opened; for a recipe, its trace.
  * @property {(resolver: Resolver) => void} addResolver
- * @property {(a: string | null, b: string | null, view?: View) => Promise<boolean>} open Opens sources as a link would.
+ * @property {(a: string | null, b: string | null, view?: View, history?: "push" | "replace") => Promise<boolean>} open Opens sources as a link would.
  *   On failure it tells the user, leaves what was open and answers false.
  * @property {(a: string | null, b: string | null) => void} rename Gives the open sides new sources without loading, as after an upload.
  * @property {(source: string, bytes: Uint8Array, growing?: boolean) => void} append Adds bytes to the side with that source, also

@@ -7,22 +7,20 @@ import { counted, duration, make, meanTime, moment, whole } from "./parts.js";
 /** @import {Child} from "./parts.js" */
 /** @import {Feature, Finding, Report} from "./report" */
 
-/** A running soak reports every few seconds; one that has been silent this long has been killed or cut off. */
-const SILENT_MS = 60000;
 /** A longer list of what was never reached starts folded. */
 const FEW_MISSED = 40;
 /** More heat maps in a row would be too small to read. */
 const MOST_ACROSS = 6;
 
-/** @param {Report} report @param {boolean} live */
-function stateBadge({ running, finished, updated }, live) {
+/** @param {Report} report @param {boolean} live @param {boolean} silent */
+function stateBadge({ running, finished, updated }, live, silent) {
   if (!running) return finished ? null : make("span", "badge warn", "Interrupted");
-  if (live && Date.now() - Date.parse(updated) < SILENT_MS) return make("span", "badge good", "Running");
-  return make("span", "badge warn", `As of ${moment(updated)}`);
+  if (silent) return make("span", "badge warn", `Stopped or cut off: last heard ${moment(updated)}`);
+  return live ? make("span", "badge good", "Running") : make("span", "badge warn", `As of ${moment(updated)}`);
 }
 
-/** @param {Report} report @param {boolean} live */
-function heading(report, live) {
+/** @param {Report} report @param {boolean} live @param {boolean} silent */
+function heading(report, live, silent) {
   const { failures, runs, settings } = report;
   const found = failures.length ? counted(failures.length, "distinct failure") : "No failure";
   const about = [`Soak ${report.number}`, moment(report.started), `build ${report.build}`, `seed ${report.seed}`];
@@ -34,7 +32,7 @@ function heading(report, live) {
       "div",
       "",
       make("h1", "", runs ? `${found} in ${counted(runs, "run")}` : "No run has ended"),
-      stateBadge(report, live),
+      stateBadge(report, live, silent),
     ),
     make("p", "muted", about.join(" · "), settings.length > 0 && " · ", make("code", "", settings.join(" "))),
   );
@@ -167,14 +165,15 @@ const shownFrom = [];
  * @param {HTMLElement} main
  * @param {Report} report
  * @param {boolean} live On the server, whose own inspector the links then open.
+ * @param {boolean} [silent] The soak has stopped sending without saying so.
  */
-export function show(main, report, live) {
+export function show(main, report, live, silent = false) {
   const { failures, features, running } = report;
   const site = live ? "" : report.site;
   const note = !live && failures.some(({ link }) => link) && `Links need dandy serve at ${site}`;
   /** @type {[unknown, () => Child[]][]} */
   const parts = [
-    [[report.updated, report.runs, running], () => [heading(report, live), figures(report)]],
+    [[report.updated, report.runs, running, silent], () => [heading(report, live, silent), figures(report)]],
     [failures, () => [failures.length > 0 && section("Failures", note, ...failures.map((f) => failureCard(f, site)))]],
     [[report.history, report.seconds], () => [charts(report)]],
     [features.map(({ name, runs }) => !runs && name), () => [neverReached(report)]],

@@ -271,7 +271,8 @@ func TestTheLibraryListsSearchesComparesAndDeletesBehindAProxy(t *testing.T) {
 	b.waitView("frame", "21")
 	guest.waitText(".room-follow", "1 here")
 	guest.check(guest.page.Reload())
-	guest.waitText(".room-follow", "Following")
+	guest.waitView("frame", "9")
+	guest.clickText(".room-follow", "Alone")
 	guest.waitView("frame", "7")
 }
 

@@ -69,6 +69,8 @@ func (a *API) routes() map[string]map[string]handler {
 		"/api/":             {"GET": noRoute, "POST": noRoute, "DELETE": noRoute},
 		"/api/traces":       {"GET": a.guarded(a.listTraces), "POST": a.guarded(a.postTrace)},
 		"/api/traces/{id}":  {"GET": a.getTrace, "DELETE": a.guarded(remove(a.Store.Delete))},
+		"/api/entries/{id}": {"DELETE": a.guarded(remove(a.Store.DeleteEntry))},
+		"/api/uses/{id}":    {"GET": a.guarded(a.listUses)},
 		"/api/streams":      {"GET": a.guarded(a.listStreams)},
 		"/api/streams/{id}": {"DELETE": a.guarded(remove(a.Live.Discard))},
 		"/api/rooms":        {"GET": a.guarded(a.listRooms), "POST": a.guarded(a.postRoom)},

@@ -62,11 +62,12 @@ func (a *API) postReport(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (a *API) getReport(w http.ResponseWriter, r *http.Request) error {
-	text, err := a.Store.Report(r.PathValue("id"))
+	text, updated, err := a.Store.Report(r.PathValue("id"))
 	if err != nil {
 		return err
 	}
 	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Last-Modified", updated.UTC().Format(http.TimeFormat))
 	_, _ = w.Write(text) // the client has gone
 	return nil
 }

@@ -73,7 +73,7 @@ func (a *API) watchLibrary(c *socket.Conn, _ string, denied error) error {
 }
 
 func (a *API) watchReport(c *socket.Conn, id string, _ error) error {
-	if _, err := a.Store.Report(id); err != nil {
+	if _, _, err := a.Store.Report(id); err != nil {
 		return err
 	}
 	return a.watch(c, id)

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/dandyscope/dandyscope/server/internal/refusal"
+	"github.com/dandyscope/dandyscope/server/internal/store"
+	"github.com/dandyscope/dandyscope/server/internal/wire"
 )
 
 // A page of a list has this many rows, unless asked for up to maxPage.
@@ -33,8 +35,23 @@ func (a *API) postTrace(w http.ResponseWriter, r *http.Request) error {
 	if err := checkOptions(query.Encode()); err != nil {
 		return err
 	}
-	id, err := a.Store.Put(r.Body, name, query.Encode())
-	return answer(w, "id", id, err)
+	t, err := a.Store.Put(r.Body, store.Upload{Name: name, Hints: query.Encode(), Key: r.Header.Get("Idempotency-Key"), Size: r.ContentLength})
+	if err != nil {
+		return err
+	}
+	hosted := wire.Hosted{ID: t.ID, Entry: t.Entry}
+	if first, err := a.Store.Trace(t.ID, ""); err == nil && first.Name != t.Name {
+		hosted.KnownAs = first.Name
+	}
+	return writeJSON(w, hosted)
+}
+
+func (a *API) listUses(w http.ResponseWriter, r *http.Request) error {
+	uses, err := a.Store.Uses(r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, uses)
 }
 
 func checkOptions(options string) error {
@@ -45,7 +62,7 @@ func checkOptions(options string) error {
 }
 
 func (a *API) getTrace(w http.ResponseWriter, r *http.Request) error {
-	t, file, err := a.Store.Get(r.PathValue("id"))
+	t, file, err := a.Store.Get(r.PathValue("id"), r.URL.Query().Get("entry"))
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@
 package live
 
 import (
+	"errors"
 	"log/slog"
 	"net/http"
 	"sync"
@@ -22,10 +23,7 @@ const (
 	// far as it got: longer than a client's pause between tries. A sender who
 	// comes back later still resumes.
 	grace = 5 * time.Second
-	// keepUnreadable is how long a stream that is not yet a trace, such as one
-	// cut within its first line, waits for its sender.
-	keepUnreadable = 24 * time.Hour
-	// retryHosting is the pause after any other failure, such as a full disk.
+	// retryHosting is the pause after a failure, such as a full disk.
 	retryHosting = time.Minute
 )
 
@@ -122,19 +120,16 @@ func (h *Hub) await(id string, wait time.Duration) {
 		}
 		h.mu.Unlock()
 		if due {
-			h.release(id, h.abandon(id, wait == keepUnreadable))
+			h.release(id, h.abandon(id))
 		}
 	})
 	h.waiting[id] = timer
 }
 
 // abandon hosts a stream whose sender has gone, and says when to try again, if ever.
-func (h *Hub) abandon(id string, lastTry bool) time.Duration {
+func (h *Hub) abandon(id string) time.Duration {
 	_, err := h.store.Finish(id, store.Abandoned)
-	if unreadable(err) {
-		if st, _ := h.store.Stream(id); st.Size > 0 && !lastTry {
-			return keepUnreadable
-		}
+	if errors.Is(err, store.ErrEmpty) {
 		err = h.store.Discard(id)
 	}
 	if err == nil || refusal.Is(err, http.StatusNotFound) {
@@ -142,10 +137,6 @@ func (h *Hub) abandon(id string, lastTry bool) time.Duration {
 	}
 	h.log.Warn("cannot host a live trace whose sender has gone", "error", err)
 	return retryHosting
-}
-
-func unreadable(err error) bool {
-	return refusal.Is(err, http.StatusUnprocessableEntity) || refusal.Is(err, http.StatusRequestEntityTooLarge)
 }
 
 // Discard deletes a stream that nobody is sending.

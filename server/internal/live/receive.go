@@ -53,7 +53,7 @@ func (h *Hub) Receive(c *socket.Conn) error {
 	}
 
 	trace, err := h.store.Finish(id, store.Ended)
-	if unreadable(err) {
+	if errors.Is(err, store.ErrEmpty) {
 		return errors.Join(err, h.store.Discard(id))
 	} else if err != nil {
 		return err

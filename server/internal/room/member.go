@@ -3,6 +3,7 @@
 package room
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"strconv"
@@ -50,14 +51,16 @@ type request struct {
 	ID        string `json:"id"`
 	Frame     int64  `json:"frame,string"`
 	Text      string `json:"text"`
+	Author    string `json:"author"` // of a note that is put back
+}
+
+func personName(name string) string {
+	letters := []rune(store.CleanName(name))
+	return string(letters[:min(len(letters), maxPerson)])
 }
 
 func (m *member) introduce(name string, following bool) {
-	letters := []rune(store.CleanName(name))
-	m.Name, m.Following = string(letters[:min(len(letters), maxPerson)]), following
-	if m.Name == "" {
-		m.Name = "Guest " + strconv.Itoa(m.ID)
-	}
+	m.Name, m.Following = cmp.Or(personName(name), "Guest "+strconv.Itoa(m.ID)), following
 }
 
 // Attend keeps a socket in a room until it closes. denied is nil for someone
@@ -125,14 +128,20 @@ func (h *Hub) handle(r *room, m *member, req request, denied error) error {
 		r.setView(m, req.View, req.N)
 		h.Changes.Add(1)
 		return nil
-	case "pin":
-		note := store.Note{ID: req.ID, Frame: req.Frame, Author: m.Name, Text: strings.TrimSpace(req.Text)}
+	case "pin", "edit":
+		note := store.Note{ID: req.ID, Frame: req.Frame, View: req.View, Author: cmp.Or(personName(req.Author), m.Name), Text: strings.TrimSpace(req.Text)}
 		if note.Text == "" || utf8.RuneCountInString(note.Text) > maxNote || note.ID == "" || len(note.ID) > maxNoteID {
 			return refusal.New(http.StatusBadRequest, "a note needs an id, and from 1 to %d characters of text", maxNote)
+		}
+		if err := checkView(note.View); err != nil {
+			return err
+		}
+		if req.Type == "edit" {
+			return r.changeNotes(func() error { return r.store.Edit(r.id, note.ID, note.Text) })
 		}
 		return r.changeNotes(func() error { return r.store.Pin(r.id, note) })
 	case "unpin":
 		return r.changeNotes(func() error { return r.store.Unpin(r.id, req.ID) })
 	}
-	return refusal.New(http.StatusBadRequest, "a message's type is view, me, pin or unpin")
+	return refusal.New(http.StatusBadRequest, "a message's type is view, me, pin, edit or unpin")
 }

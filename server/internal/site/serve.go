@@ -69,11 +69,23 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, tag := c.plain, c.tag
 	if encoding := encodingFor(r); c.packed[encoding] != nil {
 		body, tag = c.packed[encoding](), tag+"-"+encoding
-		h.Set("Content-Encoding", encoding)
-		h.Set("Content-Length", strconv.Itoa(len(body)))
+		w = encoded{w, encoding}
 	}
 	h.Set("ETag", strconv.Quote(tag))
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body))
+}
+
+// encoded names a body's encoding only if the body is sent, which after a failed precondition it is not.
+type encoded struct {
+	http.ResponseWriter
+	encoding string
+}
+
+func (w encoded) WriteHeader(status int) {
+	if status == http.StatusOK {
+		w.Header().Set("Content-Encoding", w.encoding)
+	}
+	w.ResponseWriter.WriteHeader(status)
 }
 
 func refuse(w http.ResponseWriter, err error) {

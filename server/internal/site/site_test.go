@@ -93,6 +93,10 @@ func TestAProgramIsCompressedAsAskedAndThenCached(t *testing.T) {
 		if again := get(s, "/built/play.wasm", "Accept-Encoding", offer, "If-None-Match", w.Header().Get("ETag")); again.Code != http.StatusNotModified {
 			t.Errorf("%q again: %d", offer, again.Code)
 		}
+		failed := get(s, "/built/play.wasm", "Accept-Encoding", offer, "If-Match", `"other"`)
+		if h := failed.Header(); failed.Code != http.StatusPreconditionFailed || h.Get("Content-Length")+h.Get("Content-Encoding") != "" || w.Header().Get("Content-Length") == "" {
+			t.Errorf("%q with a failed If-Match: %d %v", offer, failed.Code, h)
+		}
 	}
 }
 

@@ -65,10 +65,13 @@ func Backup(from, to string) error {
 	return errors.Join(pruneBackup(to), os.RemoveAll(drafts))
 }
 
+func streamExtent(st *Stream) []any { return []any{&st.ID, &st.Size} }
+
 // copyListed copies the files that snapshot names. One deleted meanwhile is left out.
 func copyListed(source, snapshot *sql.DB, from, to string) error {
 	drafts := filepath.Join(to, "incoming")
-	traces, err := list(snapshot, traceFields, selectTraces)
+	// A newer dandy may back up the folder of a server that runs an older one, so only the first columns are read.
+	traces, err := list(snapshot, func(t *Trace) []any { return []any{&t.ID, &t.Size} }, `SELECT id, size FROM traces`)
 	if err != nil {
 		return err
 	}
@@ -80,7 +83,7 @@ func copyListed(source, snapshot *sql.DB, from, to string) error {
 			return err
 		}
 	}
-	streams, err := list(snapshot, streamFields, selectStreams+`WHERE state = 'live'`)
+	streams, err := list(snapshot, streamExtent, `SELECT id, size FROM streams WHERE state = 'live'`)
 	if err != nil {
 		return err
 	}
@@ -102,7 +105,7 @@ func copyListed(source, snapshot *sql.DB, from, to string) error {
 // dropEnded removes an earlier backup's part of a stream that has since ended,
 // which recover would take for the whole.
 func dropEnded(snapshot *sql.DB, to string) error {
-	streams, err := list(snapshot, streamFields, selectStreams+`WHERE state != 'live'`)
+	streams, err := list(snapshot, streamExtent, `SELECT id, size FROM streams WHERE state != 'live'`)
 	for _, st := range streams {
 		err = errors.Join(err, os.RemoveAll(filepath.Join(to, "live", st.ID)))
 	}
@@ -131,7 +134,7 @@ func pruneBackup(dir string) error {
 
 // copyFile durably copies size bytes, or all if size is negative, by way of the folder drafts.
 func copyFile(from, to, drafts string, size int64) error {
-	source, err := os.Open(from)
+	source, err := openShared(from)
 	if err != nil {
 		return err
 	}

@@ -122,6 +122,10 @@ func syncDir(dir string) error {
 	return diskError(errors.Join(f.Sync(), f.Close()))
 }
 
+// openShared opens a file for reading so that it can be renamed or deleted meanwhile.
+// On Windows, a file from os.Open cannot.
+func openShared(path string) (*os.File, error) { return os.OpenInRoot(filepath.Split(path)) }
+
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil

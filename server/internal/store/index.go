@@ -64,7 +64,37 @@ CREATE TABLE reports (
 	updated INTEGER NOT NULL,
 	body    BLOB NOT NULL
 ) STRICT;
+`, `
+-- Each upload has an entry of its own, and entries with equal bytes share an id.
+CREATE TABLE entries (
+	seq     INTEGER PRIMARY KEY AUTOINCREMENT,
+	entry   TEXT NOT NULL UNIQUE,
+	id      TEXT NOT NULL,
+	name    TEXT NOT NULL,
+	folded  TEXT NOT NULL,
+	format  TEXT NOT NULL,
+	frames  INTEGER NOT NULL,
+	problem TEXT NOT NULL,
+	hints   TEXT NOT NULL,
+	size    INTEGER NOT NULL,
+	created INTEGER NOT NULL
+) STRICT;
+INSERT INTO entries SELECT seq, substr(id, 1, 16), id, name, folded, format, frames, '', hints, size, created FROM traces;
+DROP TABLE traces;
+ALTER TABLE entries RENAME TO traces;
+CREATE INDEX traces_by_id ON traces (id);
+ALTER TABLE streams ADD COLUMN entry TEXT NOT NULL DEFAULT '';
+UPDATE streams SET entry = substr(trace, 1, 16);
+CREATE INDEX streams_by_entry ON streams (entry);
+ALTER TABLE notes ADD COLUMN view TEXT NOT NULL DEFAULT '';
 `}
+
+// asVersion2 shows an index of version 1 as the migration would leave it, for a disk
+// that is too full to migrate. The server can then be read, and traces deleted to make room.
+const asVersion2 = `
+CREATE TEMP VIEW traces AS SELECT *, substr(id, 1, 16) AS entry, '' AS problem FROM main.traces;
+CREATE TEMP VIEW streams AS SELECT *, substr(trace, 1, 16) AS entry FROM main.streams;
+CREATE TEMP VIEW notes AS SELECT *, rowid, '' AS view FROM main.notes`
 
 // connect names the file by URI, so that "?" or "%" in a folder's name is only a character.
 func connect(file, options string) (*sql.DB, error) {
@@ -73,9 +103,10 @@ func connect(file, options string) (*sql.DB, error) {
 		return nil, err
 	}
 	uri := url.URL{
-		Scheme:   "file",
-		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(file), "/"),
-		RawQuery: "_pragma=busy_timeout(10000)&" + options,
+		Scheme: "file",
+		Path:   "/" + strings.TrimPrefix(filepath.ToSlash(file), "/"),
+		// On macOS a plain fsync leaves the bytes in the drive's cache.
+		RawQuery: "_pragma=busy_timeout(10000)&_pragma=fullfsync(ON)&" + options,
 	}
 	return sql.Open("sqlite", uri.String())
 }
@@ -84,7 +115,7 @@ func (s *Store) openIndex() error {
 	err := s.openIndexWith("_pragma=journal_mode(WAL)", maxIndexConnections)
 	if refusal.Is(diskError(err), http.StatusInsufficientStorage) {
 		// A single connection needs no shared-memory file, and so no disk space.
-		if err = s.openIndexWith("_pragma=locking_mode(EXCLUSIVE)", 1); err == nil {
+		if err = s.openIndexWith("_pragma=locking_mode(EXCLUSIVE)&_pragma=temp_store(MEMORY)", 1); err == nil {
 			s.cfg.Log.Warn("the disk is full; restart the server once there is room, as no backup can be made until then")
 		}
 	}
@@ -102,7 +133,14 @@ func (s *Store) openIndexWith(options string, connections int) error {
 	// Idle connections are kept, since opening one may need disk space.
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
-	if err := migrate(db); err != nil {
+	err = migrate(db)
+	if connections == 1 && refusal.Is(diskError(err), http.StatusInsufficientStorage) {
+		s.outdated = true
+		if _, unfit := db.Exec(asVersion2 + `; SELECT entry FROM traces`); unfit == nil {
+			err = nil
+		}
+	}
+	if err != nil {
 		return errors.Join(err, db.Close())
 	}
 	s.db = db
@@ -119,7 +157,8 @@ func migrate(db *sql.DB) error {
 	}
 	for ; version < len(migrations); version++ {
 		err := transact(db, func(tx *sql.Tx) error {
-			_, err := tx.Exec(fmt.Sprintf("%s; PRAGMA user_version = %d", migrations[version], version+1))
+			_, err := tx.Exec(fmt.Sprintf("DROP VIEW IF EXISTS temp.traces; DROP VIEW IF EXISTS temp.streams; DROP VIEW IF EXISTS temp.notes;"+
+				" %s; PRAGMA user_version = %d", migrations[version], version+1))
 			return err
 		})
 		if err != nil {
@@ -145,6 +184,12 @@ func transact(db *sql.DB, change func(*sql.Tx) error) error {
 func (s *Store) write(change func(*sql.Tx) error) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
+	if s.outdated {
+		if err := migrate(s.db); err != nil {
+			return diskError(err)
+		}
+		s.outdated = false
+	}
 	var size int64
 	err := transact(s.db, func(tx *sql.Tx) error {
 		if err := change(tx); err != nil {

@@ -71,7 +71,7 @@ func (s *Store) recoverStreams() error {
 }
 
 func (s *Store) recoverBlobs() error {
-	traces, err := list(s.db, traceFields, selectTraces)
+	traces, err := list(s.db, traceFields, selectTraces+`GROUP BY id`)
 	if err != nil {
 		return err
 	}
@@ -113,7 +113,7 @@ func (s *Store) adopt(id string) error {
 	if err != nil {
 		return err
 	}
-	t := Trace{ID: id, Size: info.Size(), Created: Time(info.ModTime().UnixMilli())}
+	t := Trace{ID: id, Entry: entryID("", id), Size: info.Size(), Created: Time(info.ModTime().UnixMilli())}
 	t.Summary, _ = s.cfg.Check(f, "")
 	s.space.files.Add(t.Size)
 	return s.write(t.insert)

@@ -2,7 +2,10 @@
 
 package store
 
-import "database/sql"
+import (
+	"database/sql"
+	"time"
+)
 
 // A Report is a JSON document that its writer replaces by name. It is read by
 // id, since a name can be guessed.
@@ -11,6 +14,10 @@ type Report struct {
 	Name    string `json:"name"`
 	Updated Time   `json:"updated"`
 }
+
+const selectReports = `SELECT id, name, updated FROM reports `
+
+func reportFields(r *Report) []any { return []any{&r.ID, &r.Name, &r.Updated} }
 
 // PutReport stores a report and returns its id, which stays the same for a name.
 func (s *Store) PutReport(name string, body []byte) (id string, err error) {
@@ -30,16 +37,16 @@ func (s *Store) PutReport(name string, body []byte) (id string, err error) {
 	return id, err
 }
 
-// Report returns a report's JSON.
-func (s *Store) Report(id string) (body []byte, err error) {
-	err = s.db.QueryRow(`SELECT body FROM reports WHERE id = ?`, id).Scan(&body)
-	return body, orNotFound(err, "report")
+// Report returns a report's JSON, and when it came.
+func (s *Store) Report(id string) (body []byte, updated time.Time, err error) {
+	var at int64
+	err = s.db.QueryRow(`SELECT body, updated FROM reports WHERE id = ?`, id).Scan(&body, &at)
+	return body, time.UnixMilli(at), orNotFound(err, "report")
 }
 
 // Reports lists the reports last replaced.
 func (s *Store) Reports(limit int) ([]Report, error) {
-	return list(s.db, func(r *Report) []any { return []any{&r.ID, &r.Name, &r.Updated} },
-		`SELECT id, name, updated FROM reports ORDER BY updated DESC LIMIT ?`, limit)
+	return list(s.db, reportFields, selectReports+`ORDER BY updated DESC LIMIT ?`, limit)
 }
 
 // DeleteReport removes a report.

@@ -19,15 +19,16 @@ type Room struct {
 	ID      string   `json:"id"`
 	View    string   `json:"view"`  // the inspector's URL fragment
 	Seq     int64    `json:"-"`     // how many times the view has changed
-	Names   []string `json:"names"` // of the view's sides; only Rooms fills it
+	Names   []string `json:"names"` // of the view's sides; only lists have them
 	Notes   int      `json:"notes"`
 	Created Time     `json:"created"`
 }
 
 // A Note is text pinned to a frame.
 type Note struct {
-	ID      string `json:"id"`           // chosen by its writer, so that sending it twice is harmless
-	Frame   int64  `json:"frame,string"` // JavaScript would round a large number
+	ID      string `json:"id"`             // chosen by its writer, so that sending it twice is harmless
+	Frame   int64  `json:"frame,string"`   // JavaScript would round a large number
+	View    string `json:"view,omitempty"` // what its writer saw, with the runs; notes of the first release have none
 	Author  string `json:"author"`
 	Text    string `json:"text"`
 	Created Time   `json:"created"`
@@ -55,12 +56,22 @@ func (s *Store) Room(id string) (r Room, err error) {
 
 // Rooms lists the newest rooms.
 func (s *Store) Rooms(limit int) ([]Room, error) {
-	rooms, err := list(s.db, roomFields, selectRooms+`ORDER BY rowid DESC LIMIT ?`, limit)
-	for i := 0; err == nil && i < len(rooms); i++ {
+	return s.namedRooms(selectRooms+`ORDER BY rowid DESC LIMIT ?`, limit)
+}
+
+func (s *Store) namedRooms(query string, args ...any) ([]Room, error) {
+	rooms, err := list(s.db, roomFields, query, args...)
+	for i := range rooms {
 		view, _ := url.ParseQuery(rooms[i].View) // whatever part of it makes sense
-		rooms[i].Names, err = list(s.db, func(name *string) []any { return []any{name} }, `
-			SELECT name FROM (SELECT name, id FROM traces WHERE id IN (?1, ?2) UNION ALL SELECT name, id FROM streams WHERE id IN (?1, ?2))
-			ORDER BY id != ?1`, strings.TrimPrefix(view.Get("a"), "live:"), strings.TrimPrefix(view.Get("b"), "live:"))
+		entryA, entryB, _ := strings.Cut(view.Get("entries"), ",")
+		rooms[i].Names = []string{}
+		for _, side := range [][2]string{{view.Get("a"), entryA}, {view.Get("b"), entryB}} {
+			if t, err := s.Trace(side[0], side[1]); err == nil {
+				rooms[i].Names = append(rooms[i].Names, t.Name)
+			} else if st, err := s.Stream(strings.TrimPrefix(side[0], "live:")); err == nil {
+				rooms[i].Names = append(rooms[i].Names, st.Name)
+			}
+		}
 	}
 	return rooms, err
 }
@@ -88,13 +99,13 @@ func (s *Store) DeleteRoom(id string) error {
 
 // Notes lists a room's notes by frame.
 func (s *Store) Notes(room string) ([]Note, error) {
-	return list(s.db, func(n *Note) []any { return []any{&n.ID, &n.Frame, &n.Author, &n.Text, &n.Created} },
-		`SELECT id, frame, author, text, created FROM notes WHERE room = ? ORDER BY frame, rowid`, room)
+	return list(s.db, func(n *Note) []any { return []any{&n.ID, &n.Frame, &n.View, &n.Author, &n.Text, &n.Created} },
+		`SELECT id, frame, view, author, text, created FROM notes WHERE room = ? ORDER BY frame, rowid`, room)
 }
 
 // Pin stores a note, unless the room has one with its id.
 func (s *Store) Pin(room string, n Note) error {
-	if err := s.space.fits(len(n.Text)); err != nil {
+	if err := s.space.fits(len(n.Text) + len(n.View)); err != nil {
 		return err
 	}
 	defer s.Changes.Raise(Library)
@@ -106,8 +117,15 @@ func (s *Store) Pin(room string, n Note) error {
 		if others >= MaxNotes {
 			return refusal.New(http.StatusConflict, "a room holds at most %d notes; remove one first", MaxNotes)
 		}
-		_, err := tx.Exec(`INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`, room, n.ID, n.Frame, n.Author, n.Text, now())
+		_, err := tx.Exec(`INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`, room, n.ID, n.Frame, n.Author, n.Text, now(), n.View)
 		return err
+	})
+}
+
+// Edit replaces a note's text.
+func (s *Store) Edit(room, id, text string) error {
+	return s.write(func(tx *sql.Tx) error {
+		return orNotFound(tx.QueryRow(`UPDATE notes SET text = ? WHERE room = ? AND id = ? RETURNING id`, text, room, id).Scan(new(string)), "note")
 	})
 }
 

@@ -42,6 +42,8 @@ const maxName = 200
 type Summary struct {
 	Format string `json:"format"`
 	Frames int    `json:"frames"`
+	// Problem says why a stream, which is kept whatever it holds, cannot be read.
+	Problem string `json:"problem,omitempty"`
 }
 
 // Config says how a store runs.
@@ -67,6 +69,8 @@ type Store struct {
 	files sync.RWMutex
 	// writing queues writers, which SQLite would make sleep and poll.
 	writing sync.Mutex
+	// outdated says that the index waits for room to be migrated. writing guards it.
+	outdated bool
 }
 
 // Open takes the folder, making it if need be, and finishes what a crash left.

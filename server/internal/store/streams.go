@@ -21,6 +21,9 @@ const (
 	Abandoned = "abandoned" // hosted as far as it got; its sender may yet resume it
 )
 
+// ErrEmpty refuses to host a stream that has no bytes.
+var ErrEmpty = refusal.New(http.StatusUnprocessableEntity, "the stream is empty, so there is nothing to host")
+
 // A Stream is a file that arrives while it is being written. Calls that change
 // one stream must not overlap; reads may overlap anything.
 type Stream struct {
@@ -31,12 +34,13 @@ type Stream struct {
 	Created Time   `json:"created"`
 	State   string `json:"-"`
 	Trace   string `json:"-"` // the hosted file, unless the state is Live
+	Entry   string `json:"-"` // its entry in the library, likewise
 }
 
-const selectStreams = `SELECT id, name, hints, size, created, state, trace FROM streams `
+const selectStreams = `SELECT id, name, hints, size, created, state, trace, entry FROM streams `
 
 func streamFields(st *Stream) []any {
-	return []any{&st.ID, &st.Name, &st.Hints, &st.Size, &st.Created, &st.State, &st.Trace}
+	return []any{&st.ID, &st.Name, &st.Hints, &st.Size, &st.Created, &st.State, &st.Trace, &st.Entry}
 }
 
 // Stream looks a stream up.
@@ -60,7 +64,7 @@ func (s *Store) ReadStream(id string, p []byte, offset int64) (Stream, int, erro
 	}
 	var f *os.File
 	if st.State == Live {
-		f, err = os.Open(s.path("live", st.ID))
+		f, err = openShared(s.path("live", st.ID))
 	} else {
 		f, err = s.openBlob(st.Trace)
 	}
@@ -88,7 +92,7 @@ func (s *Store) Append(id, name, hints string) (*Appender, error) {
 	switch {
 	case refusal.Is(err, http.StatusNotFound):
 		if err = s.space.fits(len(name)); err == nil {
-			err = s.exec(`INSERT INTO streams VALUES (?, ?, ?, 0, 'live', '', ?)`, id, CleanName(name), hints, now())
+			err = s.exec(`INSERT INTO streams VALUES (?, ?, ?, 0, 'live', '', ?, '')`, id, CleanName(name), hints, now())
 		}
 	case st.State == Abandoned:
 		err = s.revive(st)
@@ -117,7 +121,7 @@ func (s *Store) revive(st Stream) error {
 	live := s.path("live", st.ID)
 	err := copyFile(blobPath(s.cfg.Dir, st.Trace), live, s.path("incoming"), st.Size)
 	if err == nil {
-		err = s.exec(`UPDATE streams SET state = 'live', trace = '' WHERE id = ?`, st.ID)
+		err = s.exec(`UPDATE streams SET state = 'live', trace = '', entry = '' WHERE id = ?`, st.ID)
 	}
 	if err != nil {
 		_ = os.Remove(live) // if it got that far
@@ -152,7 +156,7 @@ func (a *Appender) Close() error {
 }
 
 // Finish turns a live stream into a hosted file, with state Ended or Abandoned.
-// One that fails the check stays live.
+// One that fails the check is hosted too, with its problem, unless it is empty.
 func (s *Store) Finish(id, state string) (trace string, err error) {
 	st, err := s.Stream(id)
 	if err != nil || st.State != Live {
@@ -160,15 +164,19 @@ func (s *Store) Finish(id, state string) (trace string, err error) {
 	}
 	live := s.path("live", st.ID)
 	t := Trace{Name: st.Name, Hints: st.Hints, Size: st.Size, Created: now()}
+	if st.Size == 0 {
+		return "", ErrEmpty
+	}
 	if t.ID, t.Summary, err = s.examine(live, st.Hints); err != nil {
 		return "", err
 	}
+	t.Entry = entryID(id, t.ID)
 
 	s.files.Lock()
 	defer s.files.Unlock()
 	// The index goes first: it alone can tell recover where the file belongs.
 	err = s.write(func(tx *sql.Tx) error {
-		if _, err := tx.Exec(`UPDATE streams SET state = ?, trace = ? WHERE id = ?`, state, t.ID, id); err != nil {
+		if _, err := tx.Exec(`UPDATE streams SET state = ?, trace = ?, entry = ? WHERE id = ?`, state, t.ID, t.Entry, id); err != nil {
 			return err
 		}
 		return t.insert(tx)
@@ -186,12 +194,15 @@ func (s *Store) Finish(id, state string) (trace string, err error) {
 }
 
 func (s *Store) examine(path, hints string) (id string, summary Summary, err error) {
-	f, err := os.Open(path)
+	f, err := openShared(path)
 	if err != nil {
 		return "", summary, err
 	}
 	defer f.Close()
-	if summary, err = s.cfg.Check(f, hints); err != nil {
+	summary, err = s.cfg.Check(f, hints)
+	if refusal.Is(err, http.StatusUnprocessableEntity) || refusal.Is(err, http.StatusRequestEntityTooLarge) {
+		summary = Summary{Problem: err.Error()}
+	} else if err != nil {
 		return "", summary, err
 	}
 	if _, err := f.Seek(0, io.SeekStart); err != nil {
@@ -202,18 +213,25 @@ func (s *Store) examine(path, hints string) (id string, summary Summary, err err
 	return hex.EncodeToString(hash.Sum(nil)), summary, err
 }
 
-// Discard removes a stream that is still live, with its bytes.
+// Discard removes a stream with its bytes or, if it has ended, with the entry that it became.
 func (s *Store) Discard(id string) error {
 	s.files.Lock()
 	defer s.files.Unlock()
 	st, err := s.Stream(id)
-	if err != nil || st.State != Live {
+	if err != nil {
 		return err
+	}
+	if st.State != Live {
+		if err := s.deleteEntry(st.Entry); err != nil && !refusal.Is(err, http.StatusNotFound) {
+			return err
+		}
 	}
 	if err := s.exec(`DELETE FROM streams WHERE id = ?`, id); err != nil {
 		return err
 	}
-	s.space.give(st.Size)
-	s.Changes.Raise(Library, id)
+	defer s.Changes.Raise(Library, id)
+	if st.State == Live {
+		s.space.give(st.Size)
+	}
 	return os.RemoveAll(s.path("live", st.ID))
 }

@@ -7,89 +7,55 @@ import (
 	"database/sql"
 	"encoding/hex"
 	"errors"
-	"io"
 	"math"
 	"os"
 	"strings"
 )
 
-// A Trace is a hosted file.
+// A Trace is an entry of the library: one upload of a hosted file.
 type Trace struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
+	ID    string `json:"id"` // of the bytes, which entries may share
+	Entry string `json:"entry"`
+	Name  string `json:"name"`
 	Summary
 	// Hints are the options that the file needs to be read, as a query string.
 	Hints   string `json:"options,omitempty"`
 	Size    int64  `json:"size"`
 	Created Time   `json:"created"`
-	// Seq rises with each file added, and marks a place in the list.
+	// Stream is the id that it had while it was live, if it was.
+	Stream string `json:"stream,omitempty"`
+	// Shared says that another entry has these bytes under another name.
+	Shared bool `json:"shared,omitempty"`
+	// Seq rises with each entry added, and marks a place in the list.
 	Seq int64 `json:"-"`
 }
 
-const selectTraces = `SELECT id, name, format, frames, hints, size, created, seq FROM traces `
+const selectTraces = `SELECT id, entry, name, format, frames, problem, hints, size, created, seq,
+	coalesce((SELECT id FROM streams WHERE entry = traces.entry), ''),
+	EXISTS (SELECT 1 FROM traces other WHERE other.id = traces.id AND other.name != traces.name) FROM traces `
 
 func traceFields(t *Trace) []any {
-	return []any{&t.ID, &t.Name, &t.Format, &t.Frames, &t.Hints, &t.Size, &t.Created, &t.Seq}
+	return []any{&t.ID, &t.Entry, &t.Name, &t.Format, &t.Frames, &t.Problem, &t.Hints, &t.Size, &t.Created, &t.Seq, &t.Stream, &t.Shared}
 }
 
-// Put hosts what r holds and returns its id. A file that is already hosted
-// keeps its name, unless it had none.
-func (s *Store) Put(r io.Reader, name, hints string) (string, error) {
-	f, err := os.CreateTemp(s.path("incoming"), "")
-	if err != nil {
-		return "", diskError(err)
-	}
-	draft := &meteredFile{store: s, file: f}
-	defer func() {
-		_ = f.Close() // closed already, unless something failed
-		if os.Remove(f.Name()) == nil {
-			s.space.give(draft.size)
-		}
-	}()
-	hash := sha256.New()
-	if _, err := io.CopyBuffer(io.MultiWriter(draft, hash), r, make([]byte, 128<<10)); err != nil {
-		return "", err
-	}
-	t := Trace{ID: hex.EncodeToString(hash.Sum(nil)), Name: CleanName(name), Hints: hints, Size: draft.size, Created: now()}
-	if t.Summary, err = s.cfg.Check(f, hints); err != nil {
-		return "", err
-	}
-	if err := errors.Join(f.Sync(), f.Close()); err != nil {
-		return "", diskError(err)
-	}
-
-	s.files.Lock()
-	defer s.files.Unlock()
-	blob := blobPath(s.cfg.Dir, t.ID)
-	fresh := !exists(blob)
-	if fresh {
-		if err := place(f.Name(), blob); err != nil {
-			return "", err
-		}
-	}
-	if err := s.write(t.insert); err != nil {
-		if fresh && os.Remove(blob) == nil {
-			s.space.give(t.Size)
-		}
-		return "", err
-	}
-	s.Changes.Raise(Library)
-	return t.ID, nil
+// entryID is the same for the same key and bytes, so that a sender may try again.
+func entryID(key, id string) string {
+	sum := sha256.Sum256([]byte(key + id))
+	return hex.EncodeToString(sum[:8])
 }
 
 func (t *Trace) insert(tx *sql.Tx) error {
-	_, err := tx.Exec(`INSERT INTO traces (id, name, folded, format, frames, hints, size, created) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
-		ON CONFLICT (id) DO UPDATE SET name = excluded.name, folded = excluded.folded,
-			format = excluded.format, frames = excluded.frames, hints = excluded.hints WHERE name = ''`,
-		t.ID, t.Name, strings.ToLower(t.Name), t.Format, t.Frames, t.Hints, t.Size, t.Created)
+	_, err := tx.Exec(`INSERT INTO traces (entry, id, name, folded, format, frames, problem, hints, size, created)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (entry) DO NOTHING`,
+		t.Entry, t.ID, t.Name, strings.ToLower(t.Name), t.Format, t.Frames, t.Problem, t.Hints, t.Size, t.Created)
 	return err
 }
 
-// Get opens a hosted file. The caller closes it.
-func (s *Store) Get(id string) (Trace, *os.File, error) {
+// Get opens a hosted file, and describes it as [Store.Trace] does. The caller closes it.
+func (s *Store) Get(id, entry string) (Trace, *os.File, error) {
 	s.files.RLock()
 	defer s.files.RUnlock()
-	t, err := s.trace(id)
+	t, err := s.Trace(id, entry)
 	if err != nil {
 		return t, nil, err
 	}
@@ -98,19 +64,20 @@ func (s *Store) Get(id string) (Trace, *os.File, error) {
 }
 
 func (s *Store) openBlob(id string) (*os.File, error) {
-	f, err := os.Open(blobPath(s.cfg.Dir, id))
+	f, err := openShared(blobPath(s.cfg.Dir, id))
 	if errors.Is(err, os.ErrNotExist) {
 		err = notFound("trace")
 	}
 	return f, err
 }
 
-func (s *Store) trace(id string) (t Trace, err error) {
-	err = s.db.QueryRow(selectTraces+`WHERE id = ?`, id).Scan(traceFields(&t)...)
+// Trace returns that entry of a hosted file or, if it has no such, the first with a name.
+func (s *Store) Trace(id, entry string) (t Trace, err error) {
+	err = s.db.QueryRow(selectTraces+`WHERE id = ? ORDER BY entry != ?, name = '', seq LIMIT 1`, id, entry).Scan(traceFields(&t)...)
 	return t, orNotFound(err, "trace")
 }
 
-// Traces lists the newest files added before the one with Seq before, or from
+// Traces lists the newest entries added before the one with Seq before, or from
 // the start if that is 0. Each word of search must be in the name, be the
 // format or begin the id.
 func (s *Store) Traces(search string, before int64, limit int) ([]Trace, error) {
@@ -125,11 +92,61 @@ func (s *Store) Traces(search string, before int64, limit int) ([]Trace, error) 
 	return list(s.db, traceFields, query+` ORDER BY seq DESC LIMIT ?`, append(args, limit)...)
 }
 
-// Delete removes a hosted file, and the ended streams that became it.
+// Delete removes a hosted file with all its entries, and the ended streams that became it.
 func (s *Store) Delete(id string) error {
 	s.files.Lock()
 	defer s.files.Unlock()
-	t, err := s.trace(id)
+	return s.deleteFile(id)
+}
+
+// DeleteEntry removes one entry. The file goes with its last.
+func (s *Store) DeleteEntry(entry string) error {
+	s.files.Lock()
+	defer s.files.Unlock()
+	return s.deleteEntry(entry)
+}
+
+func (s *Store) deleteEntry(entry string) error {
+	var id string
+	var entries int
+	err := s.db.QueryRow(`SELECT id, (SELECT count(*) FROM traces WHERE id = t.id) FROM traces t WHERE entry = ?`, entry).Scan(&id, &entries)
+	switch {
+	case err != nil:
+		return orNotFound(err, "trace")
+	case entries == 1:
+		return s.deleteFile(id)
+	}
+	defer s.Changes.Raise(Library)
+	return s.exec(`DELETE FROM traces WHERE entry = ?`, entry)
+}
+
+// Uses are what would be left without a file.
+type Uses struct {
+	Entries int      `json:"entries"`
+	Rooms   []Room   `json:"rooms"`
+	Reports []Report `json:"reports"`
+}
+
+// Uses finds what links to a hosted file or a stream.
+func (s *Store) Uses(id string) (u Uses, err error) {
+	if !isHex(id, 64) && !isHex(id, 32) {
+		return u, notFound("trace")
+	}
+	if err := s.db.QueryRow(`SELECT count(*) FROM traces WHERE id = ?`, id).Scan(&u.Entries); err != nil {
+		return u, err
+	}
+	const aliases = `WITH aliases (alias) AS (SELECT ?1 UNION SELECT id FROM streams WHERE trace = ?1) `
+	u.Rooms, err = s.namedRooms(aliases+selectRooms+`WHERE EXISTS (SELECT 1 FROM aliases WHERE instr(rooms.view, alias)
+		OR EXISTS (SELECT 1 FROM notes WHERE room = rooms.id AND instr(notes.view, alias))) ORDER BY rowid DESC`, id)
+	if err != nil {
+		return u, err
+	}
+	u.Reports, err = list(s.db, reportFields, aliases+selectReports+`WHERE EXISTS (SELECT 1 FROM aliases WHERE instr(body, CAST(alias AS BLOB)))`, id)
+	return u, err
+}
+
+func (s *Store) deleteFile(id string) error {
+	t, err := s.Trace(id, "")
 	if err != nil {
 		return err
 	}

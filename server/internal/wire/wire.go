@@ -49,6 +49,14 @@ type Message struct {
 	Status int    `json:"status,omitempty"`
 }
 
+// Hosted answers an upload.
+type Hosted struct {
+	ID    string `json:"id"`
+	Entry string `json:"entry"`
+	// KnownAs is the name that the id alone shows, where an earlier upload gave these bytes another.
+	KnownAs string `json:"known_as,omitempty"`
+}
+
 // StreamID derives a stream's public id from its sender's key, so that the
 // holder of a link can watch the stream and cannot add to it.
 func StreamID(key string) string {
