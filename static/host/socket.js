@@ -30,6 +30,12 @@ export class Socket {
   constructor(route, listener) {
     this.#url = new URL(route, BASE).href.replace(/^http/, "ws");
     this.#listener = listener;
+    // A page that Back may return to is frozen, and the browser would break its socket.
+    addEventListener("pagehide", () => {
+      if (!this.#ws) return;
+      this.close();
+      addEventListener("pageshow", () => this.reconnect(), { once: true });
+    });
     this.reconnect();
   }
 
