@@ -3,6 +3,7 @@ package run
 import (
 	"image"
 
+	"github.com/dandyscope/dandyscope/cerium"
 	"github.com/dandyscope/dandyscope/cerium/raster"
 	"github.com/dandyscope/dandyscope/cerium/render"
 	"github.com/dandyscope/dandyscope/cerium/scene"
@@ -18,7 +19,8 @@ type video struct {
 	renderer interface {
 		Draw(*scene.Scene) (*image.RGBA, error)
 	}
-	picture *image.RGBA // of the current frame, if it has been drawn
+	manager *cerium.Manager // if it is not the game's
+	picture *image.RGBA     // of the current frame, if it has been drawn
 }
 
 // Image draws the last frame, with render tasks or on the sequential engine
@@ -33,6 +35,9 @@ func (s *Session) Image() (picture *image.RGBA, err error) {
 			return nil, err
 		}
 	}
+	if v.manager != nil {
+		v.manager.BeginFrame(0)
+	}
 	v.picture, err = v.renderer.Draw(v.view.Build(&s.game.World))
 	return v.picture, err
 }
@@ -42,10 +47,16 @@ func (s *Session) startVideo() (err error) {
 	if width == 0 {
 		width, height = stillScale*rules.Width, stillScale*rules.Height
 	}
-	if s.tasks == nil {
+	switch {
+	case s.tasks == nil:
 		s.video.renderer, err = raster.New(width, height)
-	} else {
+	case s.recipe.Fault == s.recipe.Reference().Fault:
 		s.video.renderer, err = render.New(s.tasks.Manager, width, height)
+	default:
+		// A wrong wiring may read what render tasks leave in local store, so they get a machine of their own.
+		if s.video.manager, err = cerium.New(cerium.Config{}); err == nil {
+			s.video.renderer, err = render.New(s.video.manager, width, height)
+		}
 	}
 	if err != nil {
 		s.video.renderer = nil
