@@ -200,7 +200,7 @@ func (c *Context) MulAdd(a, b, addend float32) float32 {
 }
 
 func (c *Context) choose(ieee, spu float32) float32 {
-	if m := c.m; m.plan.cured[Exact] || c.task.cpu == PPE || c.spe == nil && m.journal.Modelled {
+	if c.cured(Exact) || c.task.cpu == PPE || c.spe == nil && c.m.journal.Modelled {
 		return ieee
 	}
 	if math.Float32bits(ieee) != math.Float32bits(spu) {

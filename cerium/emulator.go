@@ -44,6 +44,7 @@ type progress struct {
 type perturbation struct {
 	priority int64
 	slow     spe.Cycles
+	exposed  bool
 }
 
 // extraLatency is what the schedule adds to t's transfers.
@@ -104,6 +105,8 @@ type emulator struct {
 	delayed heap    // by the time at which they become ready
 	last    heap    // held until nothing else can run, by priority
 	ordered []*task // held for a forced order
+	unended heap    // run, with their post functions held back
+	alone   *task   // the latest to start, when they run one at a time
 
 	path    spe.Cycles // critical path so far
 	lastRun spe.Cycles // when the previous Run ended
@@ -151,6 +154,7 @@ func (e *emulator) abandon() {
 	e.anySPE.reset()
 	e.onPPE.reset()
 	e.delayed, e.last, e.ordered = e.delayed[:0], e.last[:0], e.ordered[:0]
+	e.unended, e.alone = e.unended[:0], nil
 	e.unsent, e.current, e.ppe.issued, e.ppe.order = 0, nil, false, spe.Unordered
 }
 
@@ -231,6 +235,9 @@ func (e *emulator) makeReady(t *task) {
 func (e *emulator) perturb(t *task) {
 	c := e.m.plan.choose(t.hash, len(e.spes))
 	t.perturbed, t.priority, t.slow, t.linger = true, c[Priority], spe.Cycles(c[Slow]), c[Linger] != 0
+	if t.exposed = c[Expose] != 0; t.exposed && e.m.plan.cured[InstantDMA] {
+		t.slow = exposedCycles
+	}
 	if t.cpu == AnySPE {
 		t.place = CPU(c[Place])
 	}
@@ -238,7 +245,7 @@ func (e *emulator) perturb(t *task) {
 		t.place = SPE(0)
 	}
 	switch {
-	case c[Last] != 0:
+	case c[Last] != 0 || e.m.plan.cured[OneAtATime]:
 		e.last.push(-t.priority, t)
 	case c[Delay] != 0:
 		e.delayed.push(int64(e.clock)+c[Delay], t)
@@ -269,16 +276,21 @@ func (e *emulator) releaseHeld() bool {
 			lingering = p
 		}
 	}
-	switch {
-	case lingering != nil && (len(e.last) == 0 || lingering.lingering.priority >= e.last[0].task.priority):
+	switch alone := e.m.plan.cured[OneAtATime]; {
+	case lingering != nil && (alone || len(e.last) == 0 || lingering.lingering.priority >= e.last[0].task.priority):
 		lingering.stopLingering(e.clock)
 	case len(e.last) > 0:
-		e.enqueue(e.last.pop())
+		t := e.last.pop()
+		e.handOver(t)
+		e.enqueue(t)
+	case len(e.unended) > 0:
+		e.end(e.unended.pop())
 	case len(e.ordered) > 0:
 		t := e.ordered[0]
 		e.ordered = slices.Delete(e.ordered, 0, 1)
 		e.perturb(t)
 	default:
+		e.handOver(nil)
 		return false
 	}
 	e.dispatch()
@@ -365,7 +377,7 @@ func (e *emulator) serve(now spe.Cycles) {
 		if e.ppe.check != nil {
 			e.ppe.record(journal.Mail, t, int64(now), int64(e.clock), 0)
 		}
-		e.end(t)
+		e.finish(t)
 	} else if e.onPPE.len > 0 {
 		e.dispatch()
 		e.runOnPPE(e.onPPE.pop())
@@ -384,7 +396,22 @@ func (e *emulator) runOnPPE(t *task) {
 	if c.check != nil {
 		c.record(journal.Run, t, int64(start), int64(e.clock), 0)
 	}
-	e.end(t)
+	e.finish(t)
+}
+
+// finish ends a task whose outputs are in main memory, unless the schedule holds its post function back.
+func (e *emulator) finish(t *task) {
+	switch plan := &e.m.plan; {
+	case !plan.active:
+		e.end(t)
+	case plan.postLags(t, true) || t.post != nil && plan.cured[PostsInOrder] && !plan.cured[OneAtATime]:
+		e.unended.push(0, t)
+	default:
+		e.end(t)
+		if plan.postLags(t, false) && len(e.unended) > 0 {
+			e.end(e.unended.pop())
+		}
+	}
 }
 
 // end runs t's post function and releases the tasks that wait for it.

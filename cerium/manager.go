@@ -67,6 +67,7 @@ type Manager struct {
 	earlier    int   // tasks of those Runs
 	identified int
 	ordinals   ordinals
+	sources    []journal.Source // by task index
 	journal    journal.Journal
 	postCheck  postChecker
 }
@@ -163,7 +164,7 @@ func (m *Manager) BeginFrame(number int64) {
 		m.fail(failure{err: misuse("BeginFrame was called while tasks existed")})
 		return
 	}
-	m.journal.Settle(m.frame)
+	m.journal.Settle()
 	if runtime.GOARCH == "wasm" && number%yieldEvery == yieldEvery-1 {
 		runtime.Gosched()
 	}
@@ -171,7 +172,7 @@ func (m *Manager) BeginFrame(number int64) {
 	if len(m.ordinals) > 0 {
 		clear(m.ordinals)
 	}
-	m.journal.Reset()
+	m.journal.Reset(number)
 	m.plan.beginFrame(number)
 	m.backEnd.beginFrame()
 	for _, c := range m.contexts {
@@ -264,6 +265,9 @@ func (m *Manager) endRun(ended int) {
 	m.round++
 	m.created, m.identified, m.edgesUsed, m.ready = 0, 0, 0, m.ready[:0]
 	m.running, m.posts, m.pinned, m.post.task = false, false, false, nil
+	if m.journal.Ran != nil {
+		m.journal.Ran()
+	}
 }
 
 // serial numbers a task within the frame's journal.
@@ -275,8 +279,22 @@ func (m *Manager) recordTasks() {
 		j := add(&m.journal.Tasks)
 		j.Kind, j.Object, j.Number, j.Ordinal, j.Round = t.kind.Name, t.object, t.number, t.ordinal, m.round
 		j.Elements, j.Store, j.Lane, j.Rounded = t.elements, m.areasEnd+t.need()+stackSize, uint16(t.lane), t.rounded
+		if m.journal.Sources && int(t.index) < len(m.sources) {
+			j.Source = m.sources[t.index]
+		}
 	}
 	m.earlier += m.created
+}
+
+// noteSource keeps the calls that led to createOdd.
+func (m *Manager) noteSource(t *task) {
+	for len(m.sources) <= int(t.index) {
+		add(&m.sources)
+	}
+	const own = 4 // Callers, noteSource, createOdd and Create
+	source := &m.sources[t.index]
+	*source = journal.Source{}
+	runtime.Callers(own, source[:])
 }
 
 // Spend charges the PPE for work of its own, in the program or in a post

@@ -104,7 +104,7 @@ func (a Array[T]) Release() {
 		m.fail(failure{err: misuse("%q was released while tasks existed", a.mem.about.Name)})
 		return
 	}
-	m.journal.Settle(m.frame)
+	m.journal.Settle()
 	m.machine.Memory.Unmap(a.mem.addr)
 	m.journal.Blocks = slices.DeleteFunc(m.journal.Blocks, func(b *journal.Block) bool { return b == a.mem.about })
 	a.mem.owner, a.mem.untyped.owner = nil, nil

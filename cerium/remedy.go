@@ -29,11 +29,17 @@ const (
 	ZeroStore
 	// WriteAll writes back the whole of every input that a task has changed.
 	WriteAll
+	// OneAtATime starts a task only when no other is under way, in the order of
+	// creation unless a [Priority] is set for it. It overrides the seed. Threads ignore it.
+	OneAtATime
+	// PostsInOrder runs post functions only when nothing else can run, in the
+	// order in which their tasks were created. Threads ignore it.
+	PostsInOrder
 
 	cures
 )
 
-var cureNames = [cures]string{"exact", "one-spe", "instant-dma", "zero-store", "write-all"}
+var cureNames = [cures]string{"exact", "one-spe", "instant-dma", "zero-store", "write-all", "one-at-a-time", "posts-in-order"}
 
 // String returns the cure's word in a schedule's text.
 func (c Cure) String() string {
@@ -43,14 +49,30 @@ func (c Cure) String() string {
 	return cureNames[c]
 }
 
+// junk is far from zero as an integer, and as a float of either size.
+const junk = 0x45
+
+func fill(store []byte, withJunk bool) {
+	if clear(store); withJunk {
+		for i := range store {
+			store[i] = junk
+		}
+	}
+}
+
+func (t *task) isExposed() bool { return t.perturbed && t.exposed }
+
+// cured reports whether a cure applies to the running task.
+func (c *Context) cured(cure Cure) bool { return c.m.plan.cured[cure] && !c.task.isExposed() }
+
 // cureBefore applies the cures that act before a body runs.
 func (c *Context) cureBefore(t *task) {
 	cured := &c.m.plan.cured
 	if cured[ZeroStore] {
-		clear(c.store.Bytes[c.base+t.size:][:t.kind.scratch])
+		fill(c.store.Bytes[c.base+t.size:][:t.kind.scratch], t.isExposed())
 		for i, b := range t.buffers[:t.nBuffers] {
 			if t.fetches>>i&1 == 0 {
-				clear(c.store.Bytes[c.base+b.local:][:b.size])
+				fill(c.store.Bytes[c.base+b.local:][:b.size], t.isExposed())
 			}
 		}
 	}
@@ -63,7 +85,7 @@ func (c *Context) cureBefore(t *task) {
 }
 
 func (c *Context) cureAfter(t *task) {
-	if !c.m.plan.cured[WriteAll] {
+	if !c.cured(WriteAll) {
 		return
 	}
 	for i := range t.buffers[:t.nBuffers] {

@@ -42,6 +42,8 @@ type Schedule struct {
 	Orders []Order
 	// Remedies suspend properties of the machine.
 	Remedies []Remedy
+	// Lags keep what one task did from another. They need [OneAtATime].
+	Lags []Lag
 }
 
 // FrameRange is the frames from First to Last, both included.
@@ -90,14 +92,17 @@ const (
 	Last
 	// Linger writes the task's outputs back only when nothing else can run. It has no Value.
 	Linger
+	// Expose gives the task the worst of what the remedies suspend: junk in place
+	// of zeros, slow transfers, an SPE's rounding, and only its declared outputs. It has no Value.
+	Expose
 
 	effects
 )
 
-var effectNames = [effects]string{"place", "delay", "slow", "priority", "last", "linger"}
+var effectNames = [effects]string{"place", "delay", "slow", "priority", "last", "linger", "expose"}
 
 // effectLimits is the largest Value of each effect.
-var effectLimits = [effects]int64{spe.MaxSPEs - 1, int64(maxCycles), int64(maxCycles), math.MaxInt32, 0, 0}
+var effectLimits = [effects]int64{spe.MaxSPEs - 1, int64(maxCycles), int64(maxCycles), math.MaxInt32, 0, 0, 0}
 
 // String returns the effect's word in a schedule's text.
 func (e Effect) String() string {
@@ -112,6 +117,8 @@ const (
 	maxDepth = 32
 	// starveCycles is long enough for the other SPEs to run dozens of small tasks.
 	starveCycles spe.Cycles = 20_000
+	// exposedCycles makes a transfer outlast any body that does not wait for it.
+	exposedCycles spe.Cycles = 1 << 30
 )
 
 func (s *Schedule) check() error {
@@ -139,6 +146,11 @@ func (s *Schedule) check() error {
 		}
 		if p.Value < 0 || p.Value > effectLimits[p.Effect] {
 			return fmt.Errorf("%v of %v must be 0 to %d", p.Effect, p.Task, effectLimits[p.Effect])
+		}
+	}
+	for _, l := range s.Lags {
+		if err := l.check(); err != nil {
+			return err
 		}
 	}
 	return s.Frames.check()
@@ -172,7 +184,7 @@ type choices [effects]int64
 
 // offset is what choices adds to a Value, for effects where a Value of 0 counts.
 func offset(e Effect) int64 {
-	if e == Place || e == Last || e == Linger {
+	if e == Place || e >= Last {
 		return 1
 	}
 	return 0
@@ -224,6 +236,7 @@ type plan struct {
 	starved int  // an SPE's number, or -1
 	slowDMA spe.Cycles
 	cured   [cures]bool
+	lags    []lag // of this frame
 }
 
 type taskKey struct {
@@ -232,7 +245,7 @@ type taskKey struct {
 }
 
 func newPlan(s Schedule) plan {
-	s.Frames, s.Remedies = s.Frames.clone(), slices.Clone(s.Remedies)
+	s.Frames, s.Remedies, s.Lags = s.Frames.clone(), slices.Clone(s.Remedies), slices.Clone(s.Lags)
 	for i := range s.Remedies {
 		s.Remedies[i].Frames = s.Remedies[i].Frames.clone()
 	}
@@ -261,7 +274,13 @@ func (p *plan) beginFrame(frame int64) {
 	for _, r := range p.Remedies {
 		p.cured[r.Cure] = p.cured[r.Cure] || r.Frames.covers(frame)
 	}
-	p.active = p.seeded || p.named || p.cured[OneSPE]
+	p.seeded, p.lags = p.seeded && !p.cured[OneAtATime], p.lags[:0]
+	p.active = p.seeded || p.named || p.cured[OneSPE] || p.cured[OneAtATime] || p.cured[PostsInOrder]
+	for _, l := range p.Lags {
+		if p.cured[OneAtATime] && l.First.Frame == frame {
+			p.lags = append(p.lags, lag{Lag: l, first: l.First.hash(), second: l.Second.hash()})
+		}
+	}
 	if p.named {
 		for hash := range p.awaits {
 			p.awaits[hash] = false

@@ -26,10 +26,12 @@ const (
 //	slow-dma, slow-dma=N SlowDMA (2,900 cycles unless given)
 //	frames=100:120       Frames
 //	exact, exact=100:120 a Remedy, always or for some frames; also one-spe,
-//	                     instant-dma, zero-store and write-all
+//	                     instant-dma, zero-store, write-all, one-at-a-time
+//	                     and posts-in-order
 //	order=TASK:TASK      an Order
 //	place=TASK:N         a Perturbation; also delay, slow and priority
-//	last=TASK            a Perturbation; also linger
+//	last=TASK            a Perturbation; also linger and expose
+//	late-post=TASK:TASK  a Lag; late and lost go on with :LANE:ADDRESS:SIZE
 //
 // A TASK is FRAME/KIND/OBJECT/ORDINAL, as in 109/Collision/enemy_2. The frame
 // may be "any", an empty object or an ordinal of 0 may be left off the end, and
@@ -92,6 +94,10 @@ func (s *Schedule) parseTerm(word, value string, hasValue bool) (err error) {
 			return errors.New("the two tasks are in different frames")
 		}
 		s.Orders = append(s.Orders, o)
+	case lagNames[Late], lagNames[Lost], lagNames[LatePost]:
+		var l Lag
+		l, err = parseLag(word, value)
+		s.Lags = append(s.Lags, l)
 	default:
 		cure := slices.Index(cureNames[:], word)
 		if cure < 0 {
@@ -119,7 +125,7 @@ func (s *Schedule) parsePerturbation(word, task, value string, hasValue bool) (e
 	effect := slices.Index(effectNames[:], word)
 	if effect < 0 {
 		return fmt.Errorf("want a seed, or one of pct, starve, slow-dma, frames, order, %s",
-			strings.Join(slices.Concat(effectNames[:], cureNames[:]), ", "))
+			strings.Join(slices.Concat(effectNames[:], cureNames[:], lagNames[:]), ", "))
 	}
 	p := Perturbation{Effect: Effect(effect)}
 	if p.Task, err = parseTask(task); err != nil {
@@ -211,12 +217,15 @@ func (s Schedule) String() string {
 		}
 	}
 	for _, p := range s.Perturbations {
-		flag := p.Effect == Last || p.Effect == Linger
+		flag := p.Effect >= Last
 		add(flag, "%v=%s", p.Effect, p.Task.text())
 		add(!flag, "%v=%s:%d", p.Effect, p.Task.text(), p.Value)
 	}
 	for _, o := range s.Orders {
 		add(true, "order=%s:%s", o.Before.text(), o.After.text())
+	}
+	for _, l := range s.Lags {
+		terms = append(terms, l.text())
 	}
 	if len(terms) == 0 {
 		return "0"

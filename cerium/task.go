@@ -91,7 +91,7 @@ type task struct {
 	number, ordinal int32
 	hash            uint64
 	perturbation
-	_ [16]byte // makes a record whole cache lines
+	_ [8]byte // makes a record whole cache lines
 }
 
 // taskCounts is what Create zeroes.
@@ -370,6 +370,9 @@ func (t *task) spawnOdd(run uint64) {
 	default:
 		t.open = 0
 		m.ready = append(m.ready, t)
+		if m.checking && m.post.task != nil {
+			m.journal.Deps = append(m.journal.Deps, journal.Dep{Before: m.serial(m.post.task), After: m.serial(t), Created: true})
+		}
 	}
 }
 
@@ -391,7 +394,7 @@ func (t *task) failSpawned(run uint64) {
 // Create starts to describe a task of the given kind. Only the PPE may call it:
 // the program itself, or a post function.
 func (m *Manager) Create(kind *Kind) Task {
-	if m.created == len(m.tasks) || kind == nil || kind.owner != m || m.running {
+	if m.created == len(m.tasks) || kind == nil || kind.owner != m || m.running || m.checking {
 		return m.createOdd(kind)
 	}
 	return Task{m.newTask(kind), m.run}
@@ -423,9 +426,9 @@ func (m *Manager) createOdd(kind *Kind) Task {
 	t := m.newTask(kind)
 	if m.running {
 		t.waiting = 1 // until the post function returns
-		if m.checking {
-			m.journal.Deps = append(m.journal.Deps, journal.Dep{Before: m.serial(m.post.task), After: m.serial(t), Created: true})
-		}
+	}
+	if m.checking && m.journal.Sources {
+		m.noteSource(t)
 	}
 	return Task{t, m.run}
 }

@@ -89,7 +89,7 @@ func (c *Context) transfer(d spe.Direction, local, room uint32, regions []Region
 		*c.clock += copyCycles(bytes)
 		c.copyAtOnce(d, local, regions)
 	}
-	if c.m.plan.cured[InstantDMA] {
+	if c.cured(InstantDMA) {
 		c.WaitAll()
 	}
 }

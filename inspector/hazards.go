@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/dandyscope/dandyscope/inspector/internal/cause"
@@ -12,10 +11,25 @@ import (
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
-// Hazards explains the mistakes in one frame's work, one of each class. It needs
-// no second run, and finds a race that happened to come out right.
+// Hazards explains the distinct mistakes in one frame's work. It needs no second
+// run, and finds a race that happened to come out right.
 func Hazards(frame int64, work *trace.Work, lanes []string) []Cause {
 	return cause.Hazards(frame, work, lanes)
+}
+
+// HazardOptions say which hazards are of no interest.
+type HazardOptions struct {
+	// Ignore holds globs, each for a class, a task, its kind, an array, an object or a field.
+	Ignore []string
+}
+
+// Matcher returns a test of whether a name is ignored.
+func (o HazardOptions) Matcher() (func(name string) bool, error) {
+	matches, err := diff.Matcher(o.Ignore)
+	if matches == nil {
+		matches = func(string) bool { return false }
+	}
+	return matches, err
 }
 
 // A HazardReport is what "dandy hazards --json" prints.
@@ -24,19 +38,30 @@ type HazardReport struct {
 	Hazards []HazardClass `json:"hazards"` // in the order of their first frames
 }
 
-// A HazardClass is the first hazard of a class.
+// A HazardClass is the first instance of a distinct hazard: one class, between
+// the same kinds of task, in the same array or under the same name.
 type HazardClass struct {
 	Cause
-	Frames int `json:"frames"` // how many have one of this class
+	Frames  int      `json:"frames"`            // how many have an instance
+	Further []string `json:"further,omitempty"` // other fields, which only other instances contest
 }
 
 // Hazards looks for hazards in every frame.
 func (f *File) Hazards(ctx context.Context) (*HazardReport, error) {
+	return f.FindHazards(ctx, HazardOptions{})
+}
+
+// FindHazards is Hazards with options.
+func (f *File) FindHazards(ctx context.Context, opts HazardOptions) (*HazardReport, error) {
+	ignore, err := diff.Matcher(opts.Ignore)
+	if err != nil {
+		return nil, err
+	}
 	t, err := f.Trace(ctx)
 	if err != nil {
 		return nil, err
 	}
-	report := &HazardReport{Hazards: []HazardClass{}}
+	report, search := &HazardReport{Hazards: []HazardClass{}}, cause.Search{Ignore: ignore}
 	for i, frame := range t.Numbers() {
 		work, err := t.Work(i)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
@@ -45,13 +70,10 @@ func (f *File) Hazards(ctx context.Context) (*HazardReport, error) {
 		if len(work.Accesses)+len(work.Hazards) > 0 {
 			report.Frames++
 		}
-		for _, found := range Hazards(frame, work, t.Lanes()) {
-			at := slices.IndexFunc(report.Hazards, func(h HazardClass) bool { return h.Class == found.Class })
-			if at < 0 {
-				at, report.Hazards = len(report.Hazards), append(report.Hazards, HazardClass{Cause: found})
-			}
-			report.Hazards[at].Frames++
-		}
+		search.Add(frame, work, t.Lanes())
+	}
+	for _, found := range search.Found {
+		report.Hazards = append(report.Hazards, HazardClass{found.Cause, found.Frames, found.Further})
 	}
 	return report, nil
 }
@@ -63,7 +85,11 @@ func (r *HazardReport) String() string {
 	}
 	var parts []string
 	for _, h := range r.Hazards {
-		parts = append(parts, fmt.Sprintf("A hazard in %d of %s, first in frame %d.\n%s\n", h.Frames, diff.Plural(r.Frames, "frame"), h.Frame, &h.Cause))
+		part := fmt.Sprintf("A hazard in %d of %s, first in frame %d.\n%s\n", h.Frames, diff.Plural(r.Frames, "frame"), h.Frame, &h.Cause)
+		if len(h.Further) > 0 {
+			part += fmt.Sprintf("Also: such tasks race on %s.\n", diff.Printable(strings.Join(h.Further, ", ")))
+		}
+		parts = append(parts, part)
 	}
 	return strings.Join(parts, "\n")
 }

@@ -10,17 +10,22 @@ import (
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
-// A Change is the one thing that a re-run does differently.
-type Change = cause.Change
+type (
+	// A Change is what a re-run does differently.
+	Change = cause.Change
+	// A Lag is the part of a Change that keeps one effect of a task from another.
+	Lag = cause.Lag
+)
 
 // A Rerun repeats both runs with a change. Its traces must hold the change's
-// frame and the one before. It returns [errors.ErrUnsupported] if the runs
-// cannot be repeated.
+// frame and the one before, and a cause can be traced as far back as they go.
+// It returns [errors.ErrUnsupported] if the runs cannot be repeated.
 type Rerun func(Change) (a, b *trace.Trace, err error)
 
-// Prove tests the cause in a report on a and b by experiment. The cause becomes
-// "confirmed" only if an unchanged re-run repeats the first difference and a
-// changed one does not.
+// Prove tests the cause in a report on a and b by experiment, and replaces it if
+// the experiments find another. A cause becomes "confirmed" only if each run
+// repeats itself, pinning one thing takes the first difference away, and varying
+// that thing alone changes the differing field.
 func Prove(ctx context.Context, a, b *File, opts CompareOptions, report *Report, rerun Rerun) error {
 	if report.Cause == nil {
 		return nil
@@ -29,49 +34,60 @@ func Prove(ctx context.Context, a, b *File, opts CompareOptions, report *Report,
 	if err != nil {
 		return err
 	}
-	question, err := pair.Question(report)
+	question, err := pair.Question(ctx, report)
 	if err != nil {
 		return err
 	}
-	causes, err := cause.Explain(question)
-	if err != nil {
-		return err
-	}
-	proved, err := cause.Prove(causes, func(change Change) (gone bool, err error) {
-		againA, againB, err := rerun(change)
-		if err != nil {
-			return false, err
-		}
-		return isGone(ctx, report.First, againA, againB, opts)
-	})
+	proved, err := cause.Prove(question, &lab{ctx, [2]*File{a, b}, opts, report.First, rerun})
 	if err == nil {
 		report.Cause = &proved
 	}
 	return err
 }
 
-// isGone reports whether two runs agree up to a difference's frame, and in its place.
-func isGone(ctx context.Context, was *Difference, a, b *trace.Trace, opts CompareOptions) (bool, error) {
-	at, found := a.Find(was.Frame)
-	if !found {
+// A lab judges re-runs by the options of the comparison that found the difference.
+type lab struct {
+	ctx   context.Context
+	files [2]*File
+	opts  CompareOptions
+	was   *Difference
+	rerun Rerun
+}
+
+func (l *lab) Err() error { return l.ctx.Err() }
+
+func (l *lab) Rerun(change Change) ([2]*trace.Trace, error) {
+	a, b, err := l.rerun(change)
+	return [2]*trace.Trace{a, b}, err
+}
+
+func (l *lab) Repeats(side int, again *trace.Trace) (bool, error) {
+	frame, opts := l.was.Frame-int64(side)*l.opts.Offset, l.opts
+	if _, found := again.Find(frame); !found {
 		return false, errors.ErrUnsupported
 	}
-	report, err := Compare(ctx, FromTrace("a", a), FromTrace("b", b), opts)
-	switch {
-	case err != nil:
-		return false, err
-	case report.First == nil:
-		return report.Verdict == Equal, nil
-	case report.First.Frame != was.Frame || was.Event != "":
-		return report.First.Frame > was.Frame, nil
-	}
-	// Something else may still differ in this frame, such as a second race of the same sort.
-	atB, found := b.Find(was.Frame - opts.Offset)
-	if !found {
+	opts.Offset, opts.Range = 0, ""
+	first, err := diff.FirstDifference(l.ctx, l.files[side].run(), FromTrace("again", again).run(), opts)
+	return first == nil || first.Frame > frame, err
+}
+
+func (l *lab) Gone(again [2]*trace.Trace) (bool, error) {
+	was := l.was
+	atA, foundA := again[0].Find(was.Frame)
+	atB, foundB := again[1].Find(was.Frame - l.opts.Offset)
+	if !foundA || !foundB {
 		return false, nil
 	}
-	frameA, errA := a.Frame(at)
-	frameB, errB := b.Frame(atB)
+	first, err := diff.FirstDifference(l.ctx, FromTrace("a", again[0]).run(), FromTrace("b", again[1]).run(), l.opts)
+	switch {
+	case first == nil:
+		return err == nil, err
+	case first.Frame != was.Frame || was.Event != "":
+		return first.Frame > was.Frame, nil
+	}
+	// Something else may still differ in this frame, such as a second race of the same sort.
+	frameA, errA := again[0].Frame(atA)
+	frameB, errB := again[1].Frame(atB)
 	if err := errors.Join(errA, errB); err != nil {
 		return false, err
 	}

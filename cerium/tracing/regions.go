@@ -24,6 +24,7 @@ type regions struct {
 	reach     []uint32 // by array: how far into it the frame touched
 	kept      []keptArea
 	objects   []string
+	goNames   bool
 }
 
 type keptArea struct {
@@ -52,23 +53,19 @@ func (r *regions) describe(b *journal.Block) *description {
 	if d.derived != b.Element {
 		d.layout, d.derived = &trace.Layout{Size: uint32(b.Element.Size())}, b.Element
 		if b.Element.Kind() == reflect.Struct {
-			d.layout.Members = members(nil, b.Element, trace.Member{})
+			d.layout.Members = r.members(nil, b.Element, trace.Member{})
 		}
 	}
 	return d
 }
 
 // members appends the fields of a struct that lies at the place of parent.
-func members(list []trace.Member, t reflect.Type, parent trace.Member) []trace.Member {
+func (r *regions) members(list []trace.Member, t reflect.Type, parent trace.Member) []trace.Member {
 	for i := range t.NumField() {
 		f := t.Field(i)
-		name, role, _ := strings.Cut(f.Tag.Get("trace"), ",")
+		name, role := journal.FieldName(f, r.spell)
 		if name == "-" || f.Name == "_" || f.Type.Size() == 0 {
 			continue
-		}
-		nested := f.Type.Kind() == reflect.Struct
-		if name == "" && (!f.Anonymous || !nested) {
-			name = snakeCase(f.Name)
 		}
 		m := trace.Member{
 			Name: strings.Trim(parent.Name+"."+name, "."), Role: parent.Role,
@@ -80,24 +77,47 @@ func members(list []trace.Member, t reflect.Type, parent trace.Member) []trace.M
 		case "generator":
 			m.Role = trace.Generator
 		}
-		if nested {
-			list = members(list, f.Type, m)
-		} else {
-			list = append(list, m)
+		if f.Type.Kind() == reflect.Struct {
+			list = r.members(list, f.Type, m)
+			continue
 		}
+		if m.Role == trace.Accumulator && holdsFloats(f.Type) {
+			m.Role = trace.Role(3)
+		}
+		list = append(list, m)
 	}
 	return list
 }
 
-func snakeCase(name string) string {
+func holdsFloats(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return holdsFloats(t.Elem())
+	case reflect.Struct:
+		for f := range t.Fields() {
+			if f.Name != "_" && holdsFloats(f.Type) {
+				return true
+			}
+		}
+		return false
+	default:
+		return t.Kind() >= reflect.Float32
+	}
+}
+
+// spell puts a Go name in snake case.
+func (r *regions) spell(name string) string {
+	if r.goNames {
+		return name
+	}
 	var out strings.Builder
 	var previous rune
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+	for _, letter := range name {
+		if unicode.IsUpper(letter) && unicode.IsLower(previous) {
 			out.WriteByte('_')
 		}
-		out.WriteRune(unicode.ToLower(r))
-		previous = r
+		out.WriteRune(unicode.ToLower(letter))
+		previous = letter
 	}
 	return out.String()
 }

@@ -55,7 +55,7 @@ func New(m *cerium.Manager) *Recorder {
 	m.SetCheck(true)
 	return &Recorder{
 		m: m, journal: journal.Of(m), names: map[numbered]string{}, details: map[detail]string{},
-		regions: regions{described: map[string]*description{}},
+		regions: regions{described: map[string]*description{}, goNames: journal.Of(m).GoNames},
 	}
 }
 

@@ -2,19 +2,25 @@
 
 package main
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/dandyscope/dandyscope/inspector"
+)
 
 var _ = register[hazardsCommand]("hazards", "Find races in one run, even one that came out right.")
 
 type hazardsCommand struct {
-	File string `arg:"" help:"A trace with tasks, or a log whose tasks have reads and writes. - is standard input."`
-	JSON bool   `name:"json" help:"Print the report as JSON."`
+	File   string   `arg:"" help:"A trace with tasks, or a log whose tasks have reads and writes. - is standard input."`
+	JSON   bool     `name:"json" help:"Print the report as JSON."`
+	Ignore []string `placeholder:"GLOB" sep:"none" help:"Pass over the hazards of this class, task, array, object or field. It may be given again."`
 	readFlags
 }
 
 func (*hazardsCommand) Help() string {
 	return `Example:
-  dandy run --fault missing-wait -o - | dandy hazards -`
+  dandy run --fault missing-wait -o - | dandy hazards -
+  dandy hazards run.jsonl --ignore stats`
 }
 
 func (c *hazardsCommand) Run(con *console) error {
@@ -22,7 +28,7 @@ func (c *hazardsCommand) Run(con *console) error {
 	if err != nil {
 		return err
 	}
-	report, err := f.Hazards(con.ctx)
+	report, err := f.FindHazards(con.ctx, inspector.HazardOptions{Ignore: c.Ignore})
 	if err != nil {
 		return err
 	}

@@ -3,13 +3,17 @@
 // the trace format, and without the record becoming public API.
 package journal
 
-import "reflect"
+import (
+	"reflect"
+	"strings"
+)
 
 // Of returns the journal of a *cerium.Manager. Package cerium sets it.
 var Of func(manager any) *Journal
 
 // Journal is the record of the current frame. Tasks are referred to by index.
 type Journal struct {
+	Frame    int64
 	Modelled bool  // times are cycles; otherwise nanoseconds
 	Start    int64 // on threads, when the frame began; spans count from it
 	Length   int64 // from the frame's start to the end of its last Run
@@ -23,18 +27,28 @@ type Journal struct {
 	// Settled, unless nil, is called with the frame's number before the frame or
 	// one of its arrays is forgotten.
 	Settled func(frame int64)
+	// Told is how many of the tasks had run when Settled was last called.
+	Told int
+	// Ran, unless nil, is called at the end of each Run.
+	Ran func()
+	// Sources asks for the Source of each task.
+	Sources bool
+	// GoNames asks that fields be named as in their Go type, and not in snake case.
+	GoNames bool
 }
 
 // Settle calls Settled, if there is one.
-func (j *Journal) Settle(frame int64) {
+func (j *Journal) Settle() {
 	if j.Settled != nil {
-		j.Settled(frame)
+		j.Settled(j.Frame)
+		j.Told = len(j.Tasks)
 	}
 }
 
-// Reset forgets the frame.
-func (j *Journal) Reset() {
-	j.Tasks, j.Deps, j.Length = j.Tasks[:0], j.Deps[:0], 0
+// Reset forgets the frame, and begins another.
+func (j *Journal) Reset(frame int64) {
+	j.Frame = frame
+	j.Tasks, j.Deps, j.Length, j.Told = j.Tasks[:0], j.Deps[:0], 0, 0
 	for _, l := range j.Logs {
 		l.Spans, l.Accesses, l.Hazards = l.Spans[:0], l.Accesses[:0], l.Hazards[:0]
 	}
@@ -56,6 +70,16 @@ type Block struct {
 	Data       []byte // of a shared array
 }
 
+// FieldName returns what a field of an element is called: by its tag, or else by
+// its Go name in some spelling. An embedded struct adds no name. Role is the rest of the tag.
+func FieldName(f reflect.StructField, spell func(string) string) (name, role string) {
+	name, role, _ = strings.Cut(f.Tag.Get("trace"), ",")
+	if name == "" && (!f.Anonymous || f.Type.Kind() != reflect.Struct) {
+		name = spell(f.Name)
+	}
+	return name, role
+}
+
 // Task is a task's identity and where it ran.
 type Task struct {
 	Kind, Object   string
@@ -65,12 +89,17 @@ type Task struct {
 	Store          uint32
 	Lane           uint16
 	Rounded        bool // SPU arithmetic gave a result that IEEE would not
+	Source         Source
 }
+
+// Source is the program counters of Create's caller, and of the caller of that
+// in case it is CreateArray.
+type Source [2]uintptr
 
 // Dep orders two tasks.
 type Dep struct {
 	Before, After int32
-	Created       bool // by Before's post function, rather than by WaitFor
+	Created       bool // spawned by Before's post function, rather than held by WaitFor
 }
 
 // SpanKind says what a lane was doing.

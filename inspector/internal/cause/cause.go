@@ -1,24 +1,25 @@
 // Package cause says why two runs part. It walks back from the first differing
 // field through the tasks that produced it, and reads evidence only: memory
-// accesses, dependencies and recorded values, never a recipe.
+// accesses, dependencies and recorded values, never a recipe. [Prove] then tests
+// what the evidence suggests, by re-runs that change one thing.
 package cause
 
 import (
 	"fmt"
 	"strings"
 	"unicode"
-
-	"github.com/dandyscope/dandyscope/inspector/internal/hazard"
-	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
-// The classes that are not a [hazard.Hazard] between tasks.
+// The classes that are not a hazard between tasks.
 const (
 	DMARace        = "dma-race"
 	Uninitialised  = "uninitialised"
 	TaskDefinition = "task-definition"
 	FloatRounding  = "float-rounding"
 	ClockDrift     = "clock-drift"
+	SharedVariable = "shared-variable"
+	Placement      = "placement"
+	Unrepeatable   = "unrepeatable"
 	Unknown        = "unknown"
 )
 
@@ -42,20 +43,57 @@ type Cause struct {
 	Frame      int64    `json:"frame"`                  // in that run's numbering
 	Indexes    []int32  `json:"task_indexes,omitempty"` // of the tasks in that frame's work
 
-	// pair and group are the tasks that an experiment puts in order.
-	pair, group []trace.Task
+	Sources    []string `json:"sources,omitempty"`    // where each task was created, as "file.go:12"
+	Overlapped bool     `json:"overlapped,omitempty"` // the two tasks ran at the same time in that run
+	Earlier    int64    `json:"earlier,omitempty"`    // how many frames lie between Frame and the difference
+	Untestable bool     `json:"untestable,omitempty"` // no change to a re-run bears on it
+	Others     []Cause  `json:"others,omitempty"`     // hazards that are not this cause
+
+	// evidence is the instances of the hazard behind it, the likeliest first.
+	evidence *group
 }
 
-// String gives the cause in up to three lines: what, the proof and the cure.
+// Notes says in sentences what the summary leaves out: when, where in the
+// source, and what else is wrong.
+func (c *Cause) Notes() []string {
+	var notes []string
+	frame := fmt.Sprint("frame ", c.Frame)
+	if c.Side != "" {
+		frame += " of " + strings.ToUpper(c.Side)
+	}
+	switch {
+	case c.Earlier > 0:
+		notes = append(notes, fmt.Sprintf("When: in %s, %d before the difference shows.", frame, c.Earlier))
+	case c.Overlapped:
+		notes = append(notes, fmt.Sprintf("When: the two overlap in %s.", frame))
+	}
+	var sources []string
+	for i, source := range c.Sources[:min(len(c.Sources), len(c.Tasks))] {
+		sources = append(sources, c.Tasks[i]+" at "+source)
+	}
+	if len(sources) > 0 {
+		notes = append(notes, "Created: "+listOf(sources)+".")
+	}
+	for _, other := range c.Others {
+		notes = append(notes, fmt.Sprintf("Also: %s. %s", other.Class, other.Summary))
+	}
+	return notes
+}
+
+// String gives the cause in a few lines: what, the proof, the cure and the notes.
 func (c *Cause) String() string {
-	text := fmt.Sprintf("Cause: %s (%s). %s", c.Class, c.Proof, oneLine(c.Summary))
+	lines := []string{fmt.Sprintf("Cause: %s (%s). %s", c.Class, c.Proof, c.Summary)}
 	if c.Experiment != "" {
-		text += "\nProof: " + oneLine(c.Experiment)
+		lines = append(lines, "Proof: "+c.Experiment)
 	}
 	if c.Cure != "" {
-		text += "\nCure: " + c.Cure
+		lines = append(lines, "Cure: "+c.Cure)
 	}
-	return text
+	lines = append(lines, c.Notes()...)
+	for i := range lines {
+		lines[i] = oneLine(lines[i])
+	}
+	return strings.Join(lines, "\n")
 }
 
 // oneLine keeps a name from a log from steering the terminal.
@@ -66,74 +104,4 @@ func oneLine(text string) string {
 		}
 		return unicode.ReplacementChar
 	}, text)
-}
-
-// A Side is one run, at the frame where the runs part.
-type Side struct {
-	Trace *trace.Trace
-	At    int // the frame's position
-}
-
-// A Question names the first difference between two runs.
-type Question struct {
-	Sides         [2]Side
-	Object, Field string // either may be empty
-	Renumbered    bool   // the runs have the same objects under other names
-}
-
-var sideNames = [2]string{"a", "b"}
-
-// Explain returns the explanations that the evidence supports, the likeliest
-// first. There is always one, if only of class [Unknown].
-func Explain(q Question) ([]Cause, error) {
-	s, err := newStates(q)
-	if err != nil {
-		return nil, err
-	}
-	var onPath, elsewhere, origins []Cause
-	for side := range q.Sides {
-		f, err := newFlow(q.Sides[side], q.Sides[1-side], sideNames[side])
-		if err != nil {
-			return nil, err
-		}
-		near, far := f.hazardsBehind(q.Object, q.Field)
-		onPath, elsewhere = append(onPath, near...), append(elsewhere, far...)
-		other := q.Sides[1-side].Trace
-		origins = append(origins, f.origin(s, q.Object, q.Field, other.Totals().Tasks == 0)...)
-	}
-	// A hazard that feeds the field outweighs what the values alone suggest.
-	causes := onPath
-	causes = append(causes, s.clockDrift()...)
-	causes = append(causes, s.rounding(origins)...)
-	causes = append(causes, elsewhere...)
-	causes = append(causes, s.drawCount(origins)...)
-	causes = append(causes, s.renumbering()...)
-	causes = append(causes, origins...)
-	if len(causes) == 0 {
-		causes = append(causes, s.unknown())
-	}
-	return distinct(causes), nil
-}
-
-// distinct keeps the likeliest cause of each class.
-func distinct(causes []Cause) []Cause {
-	seen := map[string]bool{}
-	var kept []Cause
-	for _, c := range causes {
-		if !seen[c.Class] {
-			c.Proof, c.Cure = Suspected, cures[c.Class]
-			seen[c.Class], kept = true, append(kept, c)
-		}
-	}
-	return kept
-}
-
-// Hazards explains the hazards of one frame, the plainest of each class.
-func Hazards(frame int64, work *trace.Work, lanes []string) []Cause {
-	found := findHazards(work, nil)
-	if len(found) == 0 {
-		return nil
-	}
-	f := &flow{work: work, atlas: hazard.NewAtlas(work), hazards: found, lanes: lanes, frame: frame}
-	return distinct(f.describeRanked(found, nil, nil))
 }

@@ -20,6 +20,9 @@ var cures = map[string]string{
 	TaskDefinition:           "Check the task's declared inputs and outputs against all that its sequential code reads and writes.",
 	FloatRounding:            "Use the same operations in the same order and rounding mode on both sides, or fixed point.",
 	ClockDrift:               "Count ticks in an integer, or reset the clock whenever the timer is reset.",
+	SharedVariable:           "Send a body all that it uses as regions and parameters, and return its results through its outputs.",
+	Placement:                "Keep what a task needs in main memory, or place every task that uses a kept area on one processor, in order.",
+	Unrepeatable:             "Look for a loop over a Go map, the clock, a goroutine, an unseeded generator, or a variable that outlives one run.",
 }
 
 // taskName gives a task as "Move(enemy_2)" or "Count#3".
@@ -35,8 +38,11 @@ func taskName(t trace.Task) string {
 }
 
 // about begins a cause, and returns its tasks as a sentence names them.
-func (f *flow) about(class string, tasks ...int32) (Cause, []string) {
-	c := Cause{Class: class, Side: f.side, Frame: f.frame, Indexes: tasks}
+func (f *frame) about(class string, tasks ...int32) (Cause, []string) {
+	c := Cause{Class: class, Proof: Suspected, Cure: cures[class], Frame: f.number, Earlier: f.earlier, Indexes: tasks}
+	if f.side >= 0 {
+		c.Side = sideNames[f.side]
+	}
 	var who []string
 	for _, t := range tasks {
 		name, lane := taskName(f.work.Tasks[t]), f.lanes[f.work.Tasks[t].Lane]
@@ -56,7 +62,7 @@ const (
 	spokenPlaces = 3
 )
 
-func (f *flow) placeNames(bytes []trace.Range) []string {
+func (f *frame) placeNames(bytes []trace.Range) []string {
 	var names []string
 	for _, r := range bytes {
 		for p := range f.atlas.Places(r) {
@@ -67,9 +73,6 @@ func (f *flow) placeNames(bytes []trace.Range) []string {
 				names = append(names, p.String())
 			}
 		}
-	}
-	if len(names) == 0 && len(bytes) > 0 {
-		names = append(names, fmt.Sprintf("%d bytes at %#x", bytes[0].Size, bytes[0].Addr))
 	}
 	return names
 }
@@ -85,26 +88,38 @@ func listOf(names []string) string {
 	}
 }
 
-func (f *flow) describe(h hazard.Hazard) Cause {
-	c, who := f.about(h.Class, h.Tasks...)
-	c.Bytes = f.placeNames(h.Bytes)
+func (in *instance) describe() Cause {
+	f := in.frame
+	c, who := f.about(in.Class, in.Tasks...)
+	c.Bytes, c.Overlapped = f.placeNames(in.Bytes), in.met == overlapped
+	switch {
+	case len(c.Bytes) > 0 || len(in.Bytes) == 0:
+	case len(who) == 1: // all else that one task can reach has a region
+		c.Bytes = []string{scratchSpace}
+	default:
+		c.Bytes = []string{fmt.Sprintf("%d unnamed bytes at %#x", in.Bytes[0].Size, in.Bytes[0].Addr)}
+	}
 	what := listOf(c.Bytes)
 	switch {
 	case len(who) == 2:
-		c.Summary = fmt.Sprintf(pairSentence(h), who[0], who[1], what)
-		c.pair, c.group = []trace.Task{f.work.Tasks[h.Tasks[0]], f.work.Tasks[h.Tasks[1]]}, f.group(h)
-	case h.Detail == "":
+		c.Summary = fmt.Sprintf(pairSentence(&in.Hazard), who[0], who[1], what)
+		if in.Indivisible && f.atlas.Role(in.Bytes[0]) == hazard.FloatSum {
+			c.Summary += " A sum of floats rounds differently in each order."
+		}
+	case in.Detail == "":
 		c.Summary = fmt.Sprintf("%s drew from a generator in its processor's local store (%s), so its numbers depend on where and when it runs.", who[0], what)
 	case what == "":
-		c.Summary = fmt.Sprintf("%s %s.", who[0], h.Detail)
+		c.Summary = fmt.Sprintf("%s %s.", who[0], in.Detail)
 	default:
-		c.Summary = fmt.Sprintf("%s %s (%s).", who[0], h.Detail, what)
+		c.Summary = fmt.Sprintf("%s %s (%s).", who[0], in.Detail, what)
 	}
 	return c
 }
 
+const scratchSpace = "scratch space"
+
 // pairSentence takes the task that altered the bytes, the other task, and the bytes.
-func pairSentence(h hazard.Hazard) string {
+func pairSentence(h *hazard.Hazard) string {
 	switch {
 	case h.Class == hazard.StaleCopy && h.Used:
 		return "%[1]s changed %[3]s while %[2]s worked on its own copy. Nothing orders them, so the second can miss the change."
@@ -123,32 +138,4 @@ func pairSentence(h hazard.Hazard) string {
 	default:
 		return "%[1]s changes %[3]s, which %[2]s overwrites with its own copy, and neither waits for the other."
 	}
-}
-
-// group returns every task in a hazard of h's class, as created.
-func (f *flow) group(h hazard.Hazard) []trace.Task {
-	involved := make([]bool, len(f.work.Tasks))
-	for _, other := range f.hazards {
-		for _, t := range other.Tasks {
-			involved[t] = involved[t] || other.Class == h.Class
-		}
-	}
-	var tasks []trace.Task
-	for i, t := range f.work.Tasks {
-		if involved[i] {
-			tasks = append(tasks, t)
-		}
-	}
-	return tasks
-}
-
-func (f *flow) describeOrigin(task int32, output hazard.Place, atFault bool) Cause {
-	c, who := f.about(Unknown, task)
-	c.Bytes = []string{output.String()}
-	c.Summary = fmt.Sprintf("The difference first shows in %s, from %s. No tasks race in this frame.", output, who[0])
-	if atFault {
-		c.Class = TaskDefinition
-		c.Summary = fmt.Sprintf("%s gives another %s than the reference, although the frame began equal and no tasks race.", who[0], output)
-	}
-	return c
 }

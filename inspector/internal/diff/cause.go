@@ -1,51 +1,87 @@
 package diff
 
 import (
-	"cmp"
+	"context"
 
 	"github.com/dandyscope/dandyscope/inspector/internal/cause"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
+
+// unexplained marks the context of a comparison that wants no cause.
+type unexplained struct{}
+
+// FirstDifference returns where two runs first differ, or nil, and asks no more.
+func FirstDifference(ctx context.Context, a, b *Run, opts Options) (*Difference, error) {
+	opts.Quick = true
+	pair, err := NewPair(a, b, opts)
+	if err != nil {
+		return nil, err
+	}
+	report, err := pair.Compare(context.WithValue(ctx, unexplained{}, true))
+	if err != nil {
+		return nil, err
+	}
+	return report.First, nil
+}
 
 func (c *pass) explain() error {
 	r := &c.report
 	if r.Verdict != Diverged && r.Verdict != Renumbered || c.Work || !c.firstAt.inBoth() || c.sides[0].Len != c.runs[0].Len || c.sides[1].Len != c.runs[1].Len {
 		return nil
 	}
-	q, err := c.Question(r)
+	if c.ctx.Value(unexplained{}) != nil {
+		return nil
+	}
+	q, err := c.Question(c.ctx, r)
 	if err != nil {
 		return err
 	}
-	causes, err := cause.Explain(q)
-	if err != nil {
-		return err
+	why, err := cause.Explain(q)
+	if err == nil && (why.Class != cause.Unknown || q.Sides[0].HasTasks || q.Sides[1].HasTasks) {
+		r.Cause = &why
 	}
-	if causes[0].Class != cause.Unknown || c.runs[0].Totals.Tasks+c.runs[1].Totals.Tasks > 0 {
-		r.Cause = &causes[0]
-	}
-	return nil
+	return err
 }
 
 // Question returns what the cause analysis needs to know of a report's first difference.
-func (p *Pair) Question(r *Report) (cause.Question, error) {
-	q := cause.Question{Object: r.First.Object, Field: r.First.Field, Renumbered: r.Verdict == Renumbered || r.BeyondIDs != nil}
-	if r.First.Event != "" {
+func (p *Pair) Question(ctx context.Context, r *Report) (cause.Question, error) {
+	q := cause.Question{
+		Object: r.First.Object, Field: r.First.Field, Event: r.First.Event,
+		Renumbered: r.Verdict == Renumbered || r.BeyondIDs != nil, Checksum: r.First.hash,
+	}
+	if q.Event != "" {
 		q.Field = ""
 	}
 	s := p.stepAt(r.First.Frame)
 	for i, run := range p.runs {
-		at := max(s.at[i], 0)
-		if q.Sides[i] = (cause.Side{Trace: run.trace, At: at}); run.trace != nil {
-			continue
+		q.Sides[i] = cause.Side{
+			At: max(s.at[i], 0), Number: run.Number, Find: run.Find, Lanes: run.Lanes, HasTasks: run.Totals.Tasks > 0,
+			// A reader of its own for each call, since the analysis keeps what it is given.
+			Frame: func(at int) (*trace.Frame, error) { return run.Scan()(at) },
+			Work:  func(at int) (*trace.Work, error) { return run.ScanWork()(at) },
 		}
-		// The analysis reads this frame and the one before, so no more of a log becomes a trace.
-		t, from := new(trace.Trace), max(at-1, 0)
-		w := trace.NewWriter(t, trace.Header{})
-		w.Uncompressed = true
-		if err := cmp.Or(run.Record(w, from, at+1, func() error { return nil }), w.Close()); err != nil {
-			return q, err
+		if run.trace != nil {
+			q.Sides[i].Frame = run.trace.Frame
 		}
-		q.Sides[i] = cause.Side{Trace: t, At: at - from}
 	}
-	return q, nil
+	if p.opts.Range == "" {
+		return q, nil
+	}
+	whole := p.opts
+	whole.Range = ""
+	first, err := FirstDifference(ctx, p.runs[0], p.runs[1], whole)
+	// Runs that part early and then agree for a while have parted afresh.
+	if first != nil && first.Frame < r.First.Frame && r.LastEqual == nil {
+		q.PartedAt = &first.Frame
+	}
+	return q, err
+}
+
+// Matcher returns a test of names against globs, spelled as for --ignore. It is nil if there are none.
+func Matcher(globs []string) (func(name string) bool, error) {
+	re, err := compileGlobs(globs)
+	if re == nil {
+		return nil, err
+	}
+	return re.MatchString, nil
 }

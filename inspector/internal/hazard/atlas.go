@@ -6,6 +6,8 @@ import (
 	"iter"
 	"slices"
 	"sort"
+	"strconv"
+	"strings"
 
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
@@ -26,7 +28,7 @@ type Place struct {
 	trace.Range
 	Object string // an object's name, an element such as "bullets[3]", or a region's name
 	Field  string // empty where the element has no members
-	Role   trace.Role
+	Region string
 }
 
 // String gives the place as "object.field".
@@ -40,15 +42,27 @@ func (p Place) String() string {
 // Places yields the places that overlap bytes, in address order.
 func (a Atlas) Places(bytes trace.Range) iter.Seq[Place] {
 	return func(yield func(Place) bool) {
-		i := sort.Search(len(a), func(i int) bool {
-			return cmp.Or(cmp.Compare(a[i].Space, bytes.Space), cmp.Compare(a[i].End(), uint64(bytes.Addr))) > 0
-		})
-		for ; i < len(a) && a[i].Space == bytes.Space && uint64(a[i].Addr) < bytes.End(); i++ {
+		for i := a.search(bytes); i < len(a) && a[i].Space == bytes.Space && uint64(a[i].Addr) < bytes.End(); i++ {
 			if !placesIn(&a[i], bytes, yield) {
 				return
 			}
 		}
 	}
+}
+
+// search returns the first region that ends after bytes begin.
+func (a Atlas) search(bytes trace.Range) int {
+	return sort.Search(len(a), func(i int) bool {
+		return cmp.Or(cmp.Compare(a[i].Space, bytes.Space), cmp.Compare(a[i].End(), uint64(bytes.Addr))) > 0
+	})
+}
+
+// Region returns the first region that overlaps bytes, or nil.
+func (a Atlas) Region(bytes trace.Range) *trace.Region {
+	if i := a.search(bytes); i < len(a) && a[i].Space == bytes.Space && uint64(a[i].Addr) < bytes.End() {
+		return &a[i]
+	}
+	return nil
 }
 
 func placesIn(r *trace.Region, bytes trace.Range, yield func(Place) bool) bool {
@@ -57,20 +71,20 @@ func placesIn(r *trace.Region, bytes trace.Range, yield func(Place) bool) bool {
 		return true
 	}
 	if r.Layout == nil || r.Layout.Size == 0 {
-		return yield(Place{Range: r.Range, Object: r.Name})
+		return yield(Place{Range: r.Range, Object: r.Name, Region: r.Name})
 	}
 	size, offset := r.Layout.Size, shared.Addr-r.Addr
 	first, last := offset/size, (offset+shared.Size-1)/size
 	if len(r.Layout.Members) == 0 && len(r.Objects) == 0 && last > first {
-		return yield(Place{Range: shared, Object: fmt.Sprintf("%s[%d:%d]", r.Name, first, last+1)})
+		return yield(Place{Range: shared, Object: fmt.Sprintf("%s[%d:%d]", r.Name, first, last+1), Region: r.Name})
 	}
 	for i := first; i <= last; i++ {
 		whole, name := element(r, i), elementName(r, i)
-		if len(r.Layout.Members) == 0 && !yield(Place{Range: whole, Object: name}) {
+		if len(r.Layout.Members) == 0 && !yield(Place{Range: whole, Object: name, Region: r.Name}) {
 			return false
 		}
 		for _, m := range r.Layout.Members {
-			if _, ok := member(whole, m).Intersect(shared); ok && !yield(Place{member(whole, m), name, m.Name, m.Role}) {
+			if _, ok := member(whole, m).Intersect(shared); ok && !yield(Place{member(whole, m), name, m.Name, r.Name}) {
 				return false
 			}
 		}
@@ -97,12 +111,37 @@ func elementName(r *trace.Region, i uint32) string {
 	}
 }
 
-// Role returns the role of the first place in bytes.
+// FloatSum is the role of a sum whose rounding depends on the order of its additions.
+const FloatSum trace.Role = 3
+
+// Role returns what bytes are for: a generator or a sum of floats if any of
+// their members is one, and an accumulator only if all are.
 func (a Atlas) Role(bytes trace.Range) trace.Role {
-	for p := range a.Places(bytes) {
-		return p.Role
+	r := a.Region(bytes)
+	if r == nil || r.Layout == nil || r.Layout.Size == 0 {
+		return trace.Plain
+	}
+	shared, _ := r.Intersect(bytes)
+	first := (shared.Addr - r.Addr) / r.Layout.Size
+	var has [FloatSum + 1]bool
+	for _, m := range r.Layout.Members {
+		_, inFirst := member(element(r, first), m).Intersect(shared)
+		if _, inNext := member(element(r, first+1), m).Intersect(shared); (inFirst || inNext) && m.Role <= FloatSum {
+			has[m.Role] = true
+		}
+	}
+	for _, role := range [...]trace.Role{trace.Generator, FloatSum, trace.Plain, trace.Accumulator} {
+		if has[role] {
+			return role
+		}
 	}
 	return trace.Plain
+}
+
+// Within reports whether a name is another, or a part of it such as "ship.pos.x" of "ship.pos".
+func Within(name, whole string) bool {
+	rest, ok := strings.CutPrefix(name, whole)
+	return ok && whole != "" && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }
 
 // Locate returns where an object's field is kept: the whole object if no member
@@ -110,15 +149,20 @@ func (a Atlas) Role(bytes trace.Range) trace.Role {
 // the regions of one element.
 func (a Atlas) Locate(object, field string) []trace.Range {
 	var found []trace.Range
+	full := strings.Trim(object+"."+field, ".")
 	for i := range a {
 		r := &a[i]
 		switch {
-		case r.Name != "" && (r.Name == cmp.Or(object, field) || r.Name == object+"."+field):
+		case r.Layout == nil || r.Layout.Size == 0:
+			// A log may name an object, one of its fields, or that field of every object.
+			if Within(full, r.Name) || Within(r.Name, full) || Within(field, r.Name) {
+				found = append(found, r.Range)
+			}
+		case r.Name != "" && (r.Name == cmp.Or(object, field) || r.Name == full):
 			found = append(found, memberOr(r.Range, r, field))
-		case r.Layout == nil:
 		case object != "":
-			if n := slices.Index(r.Objects, object); n >= 0 {
-				found = append(found, memberOr(element(r, uint32(n)), r, field))
+			if n, ok := elementOf(r, object); ok {
+				found = append(found, memberOr(element(r, n), r, field))
 			}
 		case r.Size == r.Layout.Size && len(r.Objects) == 0:
 			if m, ok := findMember(r, field); ok {
@@ -127,6 +171,20 @@ func (a Atlas) Locate(object, field string) []trace.Range {
 		}
 	}
 	return found
+}
+
+// elementOf is the inverse of elementName.
+func elementOf(r *trace.Region, object string) (uint32, bool) {
+	if n := slices.Index(r.Objects, object); n >= 0 {
+		return uint32(n), true
+	}
+	rest, ok := strings.CutPrefix(object, r.Name+"[")
+	if r.Size == r.Layout.Size {
+		return 0, ok // the index is within its one element
+	}
+	index, _, _ := strings.Cut(rest, "]")
+	n, err := strconv.ParseUint(index, 10, 32)
+	return uint32(n), ok && err == nil && uint32(n) < r.Size/r.Layout.Size
 }
 
 func memberOr(whole trace.Range, r *trace.Region, field string) trace.Range {
@@ -139,7 +197,7 @@ func memberOr(whole trace.Range, r *trace.Region, field string) trace.Range {
 func findMember(r *trace.Region, field string) (trace.Member, bool) {
 	if r.Layout != nil && field != "" {
 		for _, m := range r.Layout.Members {
-			if m.Name == field {
+			if Within(field, m.Name) {
 				return m, true
 			}
 		}

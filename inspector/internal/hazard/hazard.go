@@ -22,12 +22,15 @@ const (
 
 // A Hazard is a mistake of one task, or between two.
 type Hazard struct {
-	Class  string
-	Tasks  []int32       // for a pair, the one that altered the bytes and then the other
-	Bytes  []trace.Range // sorted
-	Both   bool          // both tasks of the pair altered some of the bytes
-	Used   bool          // the second task read or altered them, and did not just write its copy back
-	Detail string        // what the runtime said of a single task
+	Class string
+	Tasks []int32       // for a pair, the one that altered the bytes and then the other
+	Bytes []trace.Range // sorted
+	Both  bool          // both tasks of the pair altered some of the bytes
+	Used  bool          // the second task read or altered them, and did not just write its copy back
+	// Indivisible says that neither task can come between the other's reading and
+	// writing, as with post functions and a local store. Only their order varies.
+	Indivisible bool
+	Detail      string // what the runtime said of a single task
 }
 
 // A conflict is two touches of the same bytes, whose order decides the result.
@@ -37,7 +40,7 @@ type conflict struct {
 }
 
 // Find returns the hazards of one frame: those that its runtime recorded, then
-// the unordered pairs by their tasks. Where many tasks share bytes, each is
+// the unordered pairs by their tasks, one for each region that they contest. Where many tasks share bytes, each is
 // paired with its nearest conflicting neighbour rather than with all.
 func Find(w *trace.Work) []Hazard {
 	var found []Hazard
@@ -48,11 +51,23 @@ func Find(w *trace.Work) []Hazard {
 		}
 		found = append(found, one)
 	}
-	if open := unorderedConflicts(w); len(open) > 0 {
+	if open := unorderedConflicts(w, true); len(open) > 0 {
 		c := classifier{work: w, atlas: NewAtlas(w)}
 		found = append(found, c.pairs(open)...)
 	}
 	return found
+}
+
+// Between returns what two tasks would contest if nothing ordered them, sums and atomic writes included.
+func Between(w *trace.Work, a, b int32) []Hazard {
+	pair := &trace.Work{Tasks: w.Tasks, Regions: w.Regions}
+	for _, access := range w.Accesses {
+		if access.Task == a || access.Task == b {
+			pair.Accesses = append(pair.Accesses, access)
+		}
+	}
+	c := classifier{work: pair, atlas: NewAtlas(w)}
+	return c.pairs(unorderedConflicts(pair, false))
 }
 
 // A finder is the memory that one frame's search takes. A soak checks every
@@ -66,7 +81,7 @@ type finder struct {
 
 var finders = sync.Pool{New: func() any { return &finder{sweep: sweep{edges: map[uint16][]edge{}}} }}
 
-func unorderedConflicts(w *trace.Work) []conflict {
+func unorderedConflicts(w *trace.Work, sumsCommute bool) []conflict {
 	f := finders.Get().(*finder)
 	defer finders.Put(f)
 	var atlas Atlas
@@ -79,14 +94,16 @@ func unorderedConflicts(w *trace.Work) []conflict {
 		}
 		rank := f.orders[i].rank
 		slices.SortFunc(s.touches, func(a, b touch) int { return cmp.Compare(rank[a.task], rank[b.task]) })
-		role := trace.Plain
-		if slices.ContainsFunc(s.touches, s.atomic) {
+		isSum := false
+		if sumsCommute && slices.ContainsFunc(s.touches, s.indivisible) {
 			if atlas == nil {
 				atlas = NewAtlas(w)
 			}
-			role = atlas.Role(s.Range)
+			isSum = atlas.Role(s.Range) == trace.Accumulator
 		}
-		f.conflicts[i] = s.appendConflicts(f.conflicts[i], role)
+		f.conflicts[i] = s.appendConflicts(f.conflicts[i], func(t touch) bool {
+			return sumsCommute && t.has(atomic) || isSum && s.indivisible(t)
+		})
 	})
 	var open []conflict
 	for i := range f.orders {
@@ -97,18 +114,16 @@ func unorderedConflicts(w *trace.Work) []conflict {
 	return open
 }
 
-// atomic reports whether a touch alters the bytes with no other task in between.
+// indivisible reports whether a touch alters the bytes with no other task in between.
 // Posts run one at a time, and so do the bodies that share a local store.
-func (s segment) atomic(t touch) bool {
+func (s segment) indivisible(t touch) bool {
 	return t.alters() && (s.Space != trace.MainMemory || !t.has(bodyOps))
 }
 
 // appendConflicts pairs each touch with the last alteration before it, and each
 // alteration with the uses since the last. If those are all ordered, every
-// conflicting pair is, by transitivity.
-func (s segment) appendConflicts(out []conflict, role trace.Role) []conflict {
-	// Atomic additions to a sum commute: they conflict with other uses alone.
-	commutes := func(t touch) bool { return t.has(atomic) || role == trace.Accumulator && s.atomic(t) }
+// conflicting pair is, by transitivity. Touches that commute conflict with other uses alone.
+func (s segment) appendConflicts(out []conflict, commutes func(touch) bool) []conflict {
 	// A batch is a run of touches that do not conflict among themselves.
 	var earlier []touch
 	from, altered := 0, -1
@@ -136,43 +151,44 @@ type classifier struct {
 	work  *trace.Work
 	atlas Atlas
 	// copies holds, per task, the ranges that it fetched.
-	copies map[int32][]trace.Range
+	copies [][]trace.Range
 }
 
-// pairs merges conflicts into one hazard per class and pair of tasks.
+// pairs merges conflicts into one hazard per class, region and pair of tasks.
 func (c *classifier) pairs(conflicts []conflict) []Hazard {
 	type key struct {
 		class     string
 		low, high int32
+		region    *trace.Region
 	}
-	var found []Hazard
-	index := map[key]int{}
+	found, index := make([]Hazard, 0, len(conflicts)), make(map[key]int, len(conflicts))
 	for _, k := range conflicts {
 		author, other := k.first, k.second
 		if !author.alters() {
 			author, other = other, author
 		}
 		class := c.class(author, other, k.bytes)
-		id := key{class, min(author.task, other.task), max(author.task, other.task)}
+		id := key{class, min(author.task, other.task), max(author.task, other.task), c.atlas.Region(k.bytes)}
 		i, ok := index[id]
 		if !ok {
 			i, index[id] = len(found), len(found)
-			found = append(found, Hazard{Class: class, Tasks: []int32{author.task, other.task}})
+			found = append(found, Hazard{Class: class, Tasks: []int32{author.task, other.task}, Indivisible: true})
 		}
 		h := &found[i]
 		h.Bytes = append(h.Bytes, k.bytes)
 		h.Both = h.Both || other.alters()
 		h.Used = h.Used || other.has(^(fetch | writeBack))
+		h.Indivisible = h.Indivisible && !author.has(fetch|writeBack) && !other.has(fetch|writeBack)
 	}
 	for i := range found {
-		found[i].Bytes = joined(found[i].Bytes)
+		found[i].Bytes = Joined(found[i].Bytes)
 	}
 	slices.SortStableFunc(found, func(a, b Hazard) int { return slices.Compare(a.Tasks, b.Tasks) })
 	return found
 }
 
-// joined sorts ranges, and makes one of those that touch.
-func joined(ranges []trace.Range) []trace.Range {
+// Joined sorts ranges, and makes one of those that touch.
+func Joined(ranges []trace.Range) []trace.Range {
 	slices.SortFunc(ranges, func(a, b trace.Range) int {
 		return cmp.Or(cmp.Compare(a.Space, b.Space), cmp.Compare(a.Addr, b.Addr))
 	})
@@ -196,7 +212,7 @@ func (c *classifier) class(author, other touch, bytes trace.Range) string {
 		return RandomStream
 	case author.has(postChange) && other.has(postRead|postChange):
 		return CompletionOrder
-	case overwrite && role == trace.Accumulator:
+	case overwrite && (role == trace.Accumulator || role == FloatSum):
 		return LostUpdate
 	case overwrite && c.peers(author.task, other.task, bytes):
 		return StaleCopy
@@ -208,8 +224,11 @@ func (c *classifier) class(author, other touch, bytes trace.Range) string {
 // peers reports whether two tasks do one job on copies of one range, so that
 // neither is the other's producer.
 func (c *classifier) peers(a, b int32, bytes trace.Range) bool {
+	if c.work.Tasks[a].Kind != c.work.Tasks[b].Kind {
+		return false
+	}
 	if c.copies == nil {
-		c.copies = map[int32][]trace.Range{}
+		c.copies = make([][]trace.Range, len(c.work.Tasks))
 		for _, access := range c.work.Accesses {
 			if access.Op == trace.Fetch {
 				c.copies[access.Task] = append(c.copies[access.Task], access.Range)
@@ -224,5 +243,5 @@ func (c *classifier) peers(a, b int32, bytes trace.Range) bool {
 		}
 		return trace.Range{}
 	}
-	return c.work.Tasks[a].Kind == c.work.Tasks[b].Kind && copyOf(a) == copyOf(b)
+	return copyOf(a) == copyOf(b)
 }

@@ -166,6 +166,23 @@ func (r *readyTasks) Pop() any {
 	return last
 }
 
+// Ancestors says of each task whether one of some others is sure to follow it.
+func Ancestors(w *trace.Work, of ...int32) []bool {
+	var o order
+	o.build(w, false)
+	seen := make([]bool, len(o.before))
+	for stack := slices.Clone(of); len(stack) > 0; {
+		node := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		for _, earlier := range o.before[node] {
+			if !seen[earlier] {
+				seen[earlier], stack = true, append(stack, earlier)
+			}
+		}
+	}
+	return seen[:len(w.Tasks)]
+}
+
 // fewDeps is how many of a task's dependencies are worth a look before the search.
 const fewDeps = 8
 

@@ -1,0 +1,172 @@
+package ceriumtest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/dandyscope/dandyscope/cerium"
+	"github.com/dandyscope/dandyscope/cerium/tracing"
+	"github.com/dandyscope/dandyscope/inspector"
+	"github.com/dandyscope/dandyscope/inspector/trace"
+)
+
+// unrepeatable is the class of a cause that no schedule is to blame for.
+const unrepeatable = "unrepeatable"
+
+type explorer struct {
+	ctx      context.Context
+	program  Program
+	opts     Options
+	accepted func(name string) bool
+	hazards  []hazard // the distinct ones of all runs so far
+}
+
+type hazard struct {
+	inspector.Cause
+	schedule cerium.Schedule
+	harmless bool
+}
+
+func (e *explorer) explore() (*Finding, error) {
+	schedules, err := e.opts.schedules()
+	if err != nil {
+		return nil, err
+	}
+	if e.accepted, err = (inspector.HazardOptions{Ignore: e.opts.Accept}).Matcher(); err != nil {
+		return nil, err
+	}
+	plain := e.run(cerium.Schedule{})
+	if err := e.gatherHazards(plain); err != nil {
+		return nil, err
+	}
+	if plain.err != nil {
+		// A race that breaks the plain schedule is explained beside a run without races.
+		if calm := e.run(cerium.Schedule{Remedies: []cerium.Remedy{{Cure: cerium.OneAtATime}}}); calm.err == nil {
+			return e.explain(calm, plain, e.firstDifference(calm, plain))
+		}
+		return e.failure(plain), nil
+	}
+	// A result that differs makes the best report, so the search goes on after a hazard.
+	for _, schedule := range schedules {
+		other := e.run(schedule)
+		if err := e.gatherHazards(other); err != nil {
+			return nil, err
+		}
+		if d := e.firstDifference(plain, other); d != nil {
+			return e.explain(plain, other, d)
+		}
+	}
+	return e.failure(nil), nil
+}
+
+// gatherHazards adds a run's new hazards, and tries whether each is harmless.
+func (e *explorer) gatherHazards(r *run) error {
+	report, err := inspector.FromTrace("run", r.works).FindHazards(e.ctx, inspector.HazardOptions{Ignore: e.opts.Accept})
+	if err != nil {
+		return err
+	}
+	for _, found := range report.Hazards {
+		h := hazard{Cause: found.Cause, schedule: r.schedule}
+		h.Frame = r.frameOf(found.Frame)
+		switch at := slices.IndexFunc(e.hazards, func(known hazard) bool { return known.Same(&h.Cause) }); {
+		case at < 0:
+			h.harmless = e.isHarmless(r, found.Trials())
+			e.hazards = append(e.hazards, h)
+		case h.Overlapped && !e.hazards[at].Overlapped && !e.hazards[at].harmless:
+			e.hazards[at] = h
+		}
+	}
+	return e.ctx.Err()
+}
+
+// isHarmless compares memory after every Run, since the program may take a result away before the frame ends.
+func (e *explorer) isHarmless(r *run, trials []inspector.Change) bool {
+	var first *run
+	for _, change := range trials {
+		again := e.rerun(r, r, change)
+		if first == nil {
+			first = again
+		}
+		if (again.err == nil) != (first.err == nil) || !slices.EqualFunc(first.afterRuns, again.afterRuns, func(a, b memory) bool {
+			return e.compare(a, b, nil, nil) == nil
+		}) {
+			return false
+		}
+	}
+	return first != nil
+}
+
+// rerun repeats a run with a change, whose frames are the steps of another.
+func (e *explorer) rerun(r, steps *run, change inspector.Change) *run {
+	frame := steps.frameOf(change.Frame)
+	change.Frame, change.Earlier = frame, frame-steps.frameOf(change.Frame-change.Earlier)
+	return e.run(tracing.Amend(r.schedule, change))
+}
+
+// harmful returns the hazards that count, but for the one that is a cause.
+func (e *explorer) harmful(but *inspector.Cause) (causes []inspector.Cause) {
+	for _, h := range e.hazards {
+		if !h.harmless && !h.Same(but) {
+			causes = append(causes, h.Cause)
+		}
+	}
+	return causes
+}
+
+// failure reports a run that failed, if not nil, and the hazards. It returns nil if there is neither.
+func (e *explorer) failure(failed *run) *Finding {
+	var f *Finding
+	if at := slices.IndexFunc(e.hazards, func(h hazard) bool { return !h.harmless }); at >= 0 {
+		h := e.hazards[at]
+		h.Others = e.harmful(&h.Cause)
+		f = &Finding{
+			Summary: fmt.Sprintf("Frame %d has a hazard, although no schedule that was tried changed the result.", h.Frame),
+			Cause:   &h.Cause, Schedule: h.schedule.String(),
+		}
+	}
+	if failed != nil {
+		f = cmp.Or(f, new(Finding))
+		f.Summary, f.Err, f.Schedule = "The program failed: "+failed.err.Error(), failed.err, failed.schedule.String()
+	}
+	return f
+}
+
+func (e *explorer) explain(a, b *run, d *difference) (*Finding, error) {
+	f := d.describe(a, b)
+	record := func(a, b *run) (*trace.Trace, *trace.Trace, error) {
+		traceA, errA := d.record(a)
+		traceB, errB := d.record(b)
+		return traceA, traceB, cmp.Or(errA, errB)
+	}
+	traceA, traceB, err := record(a, b)
+	if err != nil {
+		return nil, err
+	}
+	fileA, fileB, opts := inspector.FromTrace("a", traceA), inspector.FromTrace("b", traceB), inspector.CompareOptions{Quick: true}
+	report, err := inspector.Compare(e.ctx, fileA, fileB, opts)
+	if err != nil {
+		return nil, err
+	}
+	if report.Cause == nil {
+		report.Cause = new(inspector.Cause) // a program without tasks can still fail to repeat itself
+	}
+	err = inspector.Prove(e.ctx, fileA, fileB, opts, report, func(change inspector.Change) (*trace.Trace, *trace.Trace, error) {
+		return record(e.rerun(a, b, change), e.rerun(b, b, change))
+	})
+	if err != nil {
+		return nil, err
+	}
+	c := report.Cause
+	// The analysis counts steps, which are not quite the program's frames.
+	c.Earlier, c.Frame = b.frameOf(c.Frame+c.Earlier)-b.frameOf(c.Frame), b.frameOf(c.Frame)
+	if c.Others = e.harmful(c); c.Class == unrepeatable {
+		c.Others, f.Summary = nil, "The program does not repeat itself: it gives different results under one schedule."
+		if f.Difference != nil {
+			f.Summary += fmt.Sprintf(" %s ends frame %d as %s in A and %s in B.", d.name(), f.Difference.Frame, *f.Difference.A, *f.Difference.B)
+		}
+	}
+	f.Cause = c
+	return f, nil
+}

@@ -1,0 +1,288 @@
+package cause
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/hazard"
+	"github.com/dandyscope/dandyscope/inspector/trace"
+)
+
+// lead is the side whose tasks the experiments vary.
+func (p *prover) lead() *Side { return &p.Sides[1-first(p.Sides[1].HasTasks)] }
+
+// earlierAt converts a count of recorded frames before the difference into a difference of frame numbers.
+func (p *prover) earlierAt(n int) int64 {
+	lead := p.lead()
+	return lead.Number(lead.At) - lead.Number(lead.At-n)
+}
+
+// reach is how far back the runs are recorded.
+func (p *prover) reach() int64 { return p.earlierAt(p.lead().At) }
+
+func (p *prover) frameBefore(earlier int64) *frame {
+	frames, err := p.framesBefore(earlier)
+	if err != nil {
+		p.err = cmp.Or(p.err, err)
+		return newFrame(new(trace.Work), 0, nil)
+	}
+	return frames[1-first(p.Sides[1].HasTasks)]
+}
+
+// withoutEvidence looks for a cause by experiment alone. It finds the last frame
+// from which on pinning the order helps, and in it one change that alters the field.
+func (p *prover) withoutEvidence() (Cause, bool) {
+	if !p.lead().HasTasks {
+		return Cause{}, false
+	}
+	if c := p.cause(Uninitialised, ""); p.testRemedy(&c, remedies[Uninitialised]) == confirmed {
+		return c, true
+	}
+	cures, pinned := p.orderCures, oneAtATime
+	if !cures(0) && !cures(p.reach()) {
+		p.stays = append(p.stays, oneAtATime)
+		cures = func(earlier int64) bool {
+			return p.cures(Change{OneAtATime: true, OneLane: true, Earlier: earlier}, "")
+		}
+		if pinned = "every task on one processor"; !cures(p.reach()) {
+			p.stays = append(p.stays, pinned)
+			return Cause{}, false
+		}
+	}
+	n := 0
+	if !cures(0) {
+		n = bisect(p.lead().At, func(n int) bool { return cures(p.earlierAt(n)) })
+	}
+	f := p.frameBefore(p.earlierAt(n))
+	if len(f.work.Tasks) == 0 {
+		return Cause{}, false
+	}
+	if s, a, b, ok := p.decisivePair(f); ok {
+		return p.explainPair(f, s, a, b, pinned)
+	}
+	return p.explainPlacement(f, pinned)
+}
+
+// decisivePair finds a sequence with two neighbours, a and then b, whose exchange changes the field.
+func (p *prover) decisivePair(f *frame) (s sequence, a, b int32, ok bool) {
+	read := func(s sequence) reading { return p.read(f.side, f.replay(s)) }
+	backwards := f.asCreated()
+	slices.Reverse(backwards)
+	var start, end sequence
+	var was reading
+	for _, s := range [...]sequence{f.asCreated(), f.asRun(), f.asEnded(), f.adopt(f.twin, f.twin.asRun()), f.adopt(f.twin, f.twin.asEnded()), backwards} {
+		got := read(s)
+		if !was.valid {
+			start, was = p.asReplayed(f, s, got), got
+		} else if got.differs(was) {
+			end = p.asReplayed(f, s, got)
+			break
+		}
+	}
+	if end == nil {
+		return nil, 0, 0, false
+	}
+	// Insertion leads from one sequence to the other by exchanges of neighbours, all of which dependencies allow.
+	mixed := func(n int) sequence {
+		taken := make([]bool, len(start))
+		for _, t := range end[:n] {
+			taken[t] = true
+		}
+		return append(slices.Clone(end[:n]), slices.DeleteFunc(slices.Clone(start), func(t int32) bool { return taken[t] })...)
+	}
+	n := bisect(len(end), func(n int) bool { return read(mixed(n)).differs(was) }) - 1
+	s, b = mixed(n), end[n]
+	at := slices.Index(s, b)
+	if at == n {
+		return nil, 0, 0, false
+	}
+	advanced := func(steps int) sequence { return slices.Insert(slices.Delete(slices.Clone(s), at, at+1), at-steps, b) }
+	steps := bisect(at-n, func(steps int) bool { return read(advanced(steps)).differs(was) })
+	return advanced(steps - 1), s[at-steps], b, true
+}
+
+// asReplayed returns the sequence in which a re-run really ran, since a task waits for its dependencies wherever it is listed.
+func (p *prover) asReplayed(f *frame, asked sequence, got reading) sequence {
+	if again := p.frameIn(f, got); again != nil {
+		return f.adopt(again, again.asRun())
+	}
+	return asked
+}
+
+// frameIn returns a re-run's version of a frame, or nil.
+func (p *prover) frameIn(f *frame, got reading) *frame {
+	if !got.valid {
+		return nil
+	}
+	at, found := got.trace.Find(f.number)
+	if !found {
+		return nil
+	}
+	w, err := got.trace.Work(at)
+	if p.err = cmp.Or(p.err, err); err != nil {
+		return nil
+	}
+	return newFrame(w, f.number, got.trace.Lanes())
+}
+
+// explainPair finds what passes between two neighbours whose order decides the field.
+func (p *prover) explainPair(f *frame, s sequence, a, b int32, pinned string) (Cause, bool) {
+	orders := [2]sequence{s, s.swapped(a, b)}
+	var readings [2]reading
+	var contested []instance
+	var altered []trace.Range
+	exact := true
+	for i, order := range orders {
+		readings[i] = p.read(f.side, f.replay(order))
+		again := p.frameIn(f, readings[i])
+		if again == nil {
+			return Cause{}, false
+		}
+		x, okX := again.counterpart(f, a)
+		y, okY := again.counterpart(f, b)
+		if !okX || !okY {
+			return Cause{}, false
+		}
+		// A post function that spawns tasks moves those too, and then more than the two have changed places.
+		exact = exact && slices.Equal(f.adopt(again, again.asRun()), order) && !again.spawns(x) && !again.spawns(y)
+		altered = slices.Concat(altered, again.altered(x), again.altered(y))
+		for _, h := range hazard.Between(again.work, x, y) {
+			h.Tasks = [][]int32{{a, b}, {b, a}}[first(h.Tasks[0] == x)]
+			contested = append(contested, f.instance(h))
+		}
+	}
+	if !readings[0].differs(readings[1]) {
+		return Cause{}, false
+	}
+	if len(contested) == 0 || p.passesUnseen(f, orders, a, b, newRangeSet(altered)) {
+		c := p.describeUnseen(f, orders, readings, a, b, pinned)
+		return c, exact
+	}
+	// Sums that are marked as such are the least likely to matter.
+	slices.SortStableFunc(contested, func(x, y instance) int {
+		return int(first(f.atlas.Role(x.Bytes[0]) != trace.Accumulator) - first(f.atlas.Role(y.Bytes[0]) != trace.Accumulator))
+	})
+	for _, in := range contested {
+		if in.Bytes = p.carriers(&in, s); len(in.Bytes) == 0 {
+			continue
+		}
+		if narrower, ok := p.pin(&in); ok && narrower != oneAtATime {
+			pinned = narrower
+		}
+		c := alone(in.whereSeen()).describe()
+		c.confirm(pinned, fmt.Sprintf("Swapping just these two changes %s, through those bytes.", p.subject()))
+		return c, true
+	}
+	return Cause{}, false
+}
+
+func (f *frame) spawns(task int32) bool {
+	return slices.ContainsFunc(f.work.Deps, func(d trace.Dep) bool { return d.Before == task && d.Kind == trace.Created })
+}
+
+// whereSeen moves an instance to the other run, if only there its tasks overlapped.
+func (in instance) whereSeen() instance {
+	if f := in.frame; in.met != overlapped && f.twinMeeting(&in) == overlapped {
+		h := in.Hazard
+		a, _ := f.twin.counterpart(f, h.Tasks[0])
+		b, _ := f.twin.counterpart(f, h.Tasks[1])
+		h.Tasks = []int32{a, b}
+		return f.twin.instance(h)
+	}
+	return in
+}
+
+// passesUnseen reports whether the order of two tasks matters even when neither sees a byte that
+// the other is recorded to change, and those bytes end up as the same one of them leaves them.
+func (p *prover) passesUnseen(f *frame, orders [2]sequence, a, b int32, altered rangeSet) bool {
+	x, y := f.work.Tasks[a], f.work.Tasks[b]
+	for _, keepB := range [...]bool{true, false} {
+		one, other := f.replay(orders[0]), f.replay(orders[1])
+		one.Lag, other.Lag = Lag{First: x, Second: y, Bytes: altered, Lost: keepB}, Lag{First: y, Second: x, Bytes: altered, Lost: !keepB}
+		if p.read(f.side, one).differs(p.read(f.side, other)) {
+			return true
+		}
+	}
+	return false
+}
+
+// describeUnseen tells post functions from bodies, by moving a post function alone.
+func (p *prover) describeUnseen(f *frame, orders [2]sequence, readings [2]reading, a, b int32, pinned string) Cause {
+	pair, posts := [2]int32{a, b}, false
+	for i, order := range orders {
+		if change := f.replay(order); !posts && f.timings()[pair[i]].post != never {
+			change.Lag = Lag{First: f.work.Tasks[pair[i]], Second: f.work.Tasks[pair[1-i]], Post: true}
+			posts = p.read(f.side, change).differs(readings[i])
+		}
+	}
+	if posts {
+		c, who := f.about(hazard.CompletionOrder, min(a, b), max(a, b))
+		c.Summary = fmt.Sprintf("The order in which %s and %s end decides the result: their post functions share memory that checking cannot see, "+
+			"such as a Go slice that they append to.", who[0], who[1])
+		if p.cures(Change{PostsInOrder: true}, "") {
+			pinned = "post functions in the order of creation"
+		}
+		c.confirm(pinned, fmt.Sprintf("Swapping just these two post functions changes %s.", p.subject()))
+		return c
+	}
+	c, who := f.about(SharedVariable, min(a, b), max(a, b))
+	what := "a Go variable that their bodies capture"
+	if f.work.Tasks[a].Lane == f.work.Tasks[b].Lane {
+		what += ", or a Cache"
+	}
+	c.Summary = fmt.Sprintf("The order in which %s and %s run decides the result, through memory that neither declares: %s.", who[0], who[1], what)
+	c.confirm(pinned, fmt.Sprintf("Swapping just these two changes %s, whatever passes through their regions.", p.subject()))
+	return c
+}
+
+// explainPlacement finds a task whose lane decides the field.
+func (p *prover) explainPlacement(f *frame, pinned string) (Cause, bool) {
+	order := f.asRun()
+	start := f.replay(order)
+	was, spes := p.read(f.side, start), uint16(max(len(f.lanes)-1, 1))
+	for _, lane := range [...]func(task int32) uint16{
+		func(task int32) uint16 {
+			if twin, ok := f.twin.counterpart(f, task); ok {
+				return f.twin.work.Tasks[twin].Lane
+			}
+			return 1
+		},
+		func(int32) uint16 { return 1 },
+		func(task int32) uint16 { return 1 + f.work.Tasks[task].Lane%spes },
+	} {
+		moved := func(n int) reading {
+			change := f.replay(order)
+			for i, task := range order[:n] {
+				change.Sequence[i].Lane = lane(task)
+			}
+			return p.read(f.side, change)
+		}
+		if !moved(len(order)).differs(was) {
+			continue
+		}
+		n := bisect(len(order), func(n int) bool { return moved(n).differs(was) })
+		if !moved(n).differs(moved(n - 1)) {
+			break
+		}
+		c := f.describePlacement(order[n-1])
+		c.confirm(pinned, fmt.Sprintf("Moving just this task to another processor changes %s.", p.subject()))
+		return c, true
+	}
+	return Cause{}, false
+}
+
+func (f *frame) describePlacement(task int32) Cause {
+	kept := slices.DeleteFunc(f.bytesOf(task, trace.Read, trace.Change), func(r trace.Range) bool { return r.Space == trace.MainMemory })
+	for _, r := range kept {
+		if f.atlas.Role(r) == trace.Generator {
+			return alone(f.instance(hazard.Hazard{Class: hazard.RandomStream, Tasks: []int32{task}, Bytes: []trace.Range{r}})).describe()
+		}
+	}
+	c, who := f.about(Placement, task)
+	c.Summary = fmt.Sprintf("The result depends on where %s runs. It uses no kept area, so it asks for its lane or relies on a Cache.", who[0])
+	if c.Bytes = f.placeNames(kept); len(kept) > 0 {
+		c.Summary = fmt.Sprintf("The result depends on where %s runs. It uses %s, of which each processor keeps its own.", who[0], listOf(c.Bytes))
+	}
+	return c
+}
