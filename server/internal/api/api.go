@@ -89,7 +89,7 @@ func (a *API) routes() map[string]map[string]handler {
 
 // New returns the API of parts.
 func New(parts Parts) *API {
-	a := &API{Parts: parts, mux: http.NewServeMux()}
+	a := &API{Parts: parts, mux: http.NewServeMux(), metrics: newMetrics()}
 	a.stopping, a.stop = context.WithCancel(context.Background())
 	for pattern, methods := range a.routes() {
 		a.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {

@@ -3,81 +3,50 @@
 package api
 
 import (
-	"bytes"
-	"fmt"
-	"maps"
 	"net/http"
-	"runtime"
-	runtimemetrics "runtime/metrics"
-	"slices"
-	"sync"
+	"strconv"
 	"time"
-)
 
-// durationBounds are the histogram's buckets, in seconds: from a cached page to a large upload.
-var durationBounds = [...]float64{0.005, 0.025, 0.1, 0.5, 2.5, 10, 60}
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+)
 
 // metrics counts requests. Its labels come from the route table, so their number is bounded.
 type metrics struct {
-	mu        sync.Mutex
-	requests  map[string]int64
-	durations [len(durationBounds)]int64
-	timed     int64
-	seconds   float64
-	in, out   int64
+	registry  *prometheus.Registry
+	requests  *prometheus.CounterVec
+	durations prometheus.Histogram
+	in, out   prometheus.Counter
+}
+
+func newMetrics() metrics {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector())
+	with := promauto.With(registry)
+	return metrics{
+		registry: registry,
+		requests: with.NewCounterVec(prometheus.CounterOpts{Name: "dandy_http_requests_total", Help: "Requests answered."}, []string{"route", "code"}),
+		durations: with.NewHistogram(prometheus.HistogramOpts{
+			Name: "dandy_http_request_duration_seconds", Help: "Time to answer a request, websockets aside.",
+			Buckets: []float64{0.005, 0.025, 0.1, 0.5, 2.5, 10, 60}, // from a cached page to a large upload
+		}),
+		in:  with.NewCounter(prometheus.CounterOpts{Name: "dandy_http_received_bytes_total", Help: "Bytes of request bodies."}),
+		out: with.NewCounter(prometheus.CounterOpts{Name: "dandy_http_sent_bytes_total", Help: "Bytes of response bodies."}),
+	}
 }
 
 func (m *metrics) count(x *exchange, took time.Duration) {
-	labels := fmt.Sprintf(`{route=%q,code="%d"}`, x.route, x.status)
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.requests == nil {
-		m.requests = map[string]int64{}
-	}
-	m.requests[labels]++
-	m.in, m.out = m.in+x.in, m.out+x.out
-	if x.status == http.StatusSwitchingProtocols {
-		return // a socket's life is no latency
-	}
-	m.timed++
-	m.seconds += took.Seconds()
-	for i, bound := range durationBounds {
-		if took.Seconds() <= bound {
-			m.durations[i]++
-		}
+	m.requests.WithLabelValues(x.route, strconv.Itoa(x.status)).Inc()
+	m.in.Add(float64(x.in))
+	m.out.Add(float64(x.out))
+	if x.status != http.StatusSwitchingProtocols { // a socket's life is no latency
+		m.durations.Observe(took.Seconds())
 	}
 }
 
-// An exposition is Prometheus's text format, version 0.0.4.
-type exposition struct{ bytes.Buffer }
-
-func (e *exposition) family(name, kind, help string) {
-	fmt.Fprintf(e, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, kind)
-}
-
-func (e *exposition) single(name, kind, help string, value int64) {
-	e.family(name, kind, help)
-	fmt.Fprintln(e, name, value)
-}
-
-func (m *metrics) expose(e *exposition) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	e.family("dandy_http_requests_total", "counter", "Requests answered.")
-	for _, labels := range slices.Sorted(maps.Keys(m.requests)) {
-		fmt.Fprintln(e, "dandy_http_requests_total"+labels, m.requests[labels])
-	}
-	const duration = "dandy_http_request_duration_seconds"
-	e.family(duration, "histogram", "Time to answer a request, websockets aside.")
-	for i, bound := range durationBounds {
-		fmt.Fprintf(e, "%s_bucket{le=\"%g\"} %d\n", duration, bound, m.durations[i])
-	}
-	fmt.Fprintf(e, "%[1]s_bucket{le=\"+Inf\"} %[2]d\n%[1]s_sum %[3]g\n%[1]s_count %[2]d\n", duration, m.timed, m.seconds)
-	e.single("dandy_http_received_bytes_total", "counter", "Bytes of request bodies.", m.in)
-	e.single("dandy_http_sent_bytes_total", "counter", "Bytes of response bodies.", m.out)
-}
-
-func (a *API) writeMetrics(w http.ResponseWriter, _ *http.Request) error {
+func (a *API) writeMetrics(w http.ResponseWriter, r *http.Request) error {
 	counts, err := a.Store.Counts()
 	if err != nil {
 		return err
@@ -86,22 +55,20 @@ func (a *API) writeMetrics(w http.ResponseWriter, _ *http.Request) error {
 	a.mu.Lock()
 	sockets := a.sockets
 	a.mu.Unlock()
-	memory := []runtimemetrics.Sample{{Name: "/memory/classes/total:bytes"}}
-	runtimemetrics.Read(memory)
 
-	var e exposition
-	a.metrics.expose(&e)
-	e.single("dandy_traces", "gauge", "Hosted files.", counts.Traces)
-	e.single("dandy_live_traces", "gauge", "Streams that have not ended.", counts.Streams)
-	e.single("dandy_stored_bytes", "gauge", "Bytes counted against the quota.", counts.Bytes)
-	e.single("dandy_quota_bytes", "gauge", "The quota.", counts.Quota)
-	e.single("dandy_websockets", "gauge", "Open websockets.", int64(sockets))
-	e.single("dandy_rooms", "gauge", "Rooms with people in them.", int64(rooms))
-	e.single("dandy_room_people", "gauge", "People in rooms.", int64(people))
-	e.single("dandy_room_changes_total", "counter", "Changes of view in rooms.", a.Rooms.Changes.Load())
-	e.single("go_goroutines", "gauge", "Goroutines.", int64(runtime.NumGoroutine()))
-	e.single("go_memstats_sys_bytes", "gauge", "Memory obtained from the system.", int64(memory[0].Value.Uint64()))
-	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
-	_, _ = e.WriteTo(w) // the client has gone
+	present := prometheus.NewRegistry()
+	with := promauto.With(present)
+	gauge := func(name, help string, value int64) {
+		with.NewGauge(prometheus.GaugeOpts{Name: name, Help: help}).Set(float64(value))
+	}
+	gauge("dandy_traces", "Entries of the library.", counts.Traces)
+	gauge("dandy_live_traces", "Streams that have not ended.", counts.Streams)
+	gauge("dandy_stored_bytes", "Bytes counted against the quota.", counts.Bytes)
+	gauge("dandy_quota_bytes", "The quota.", counts.Quota)
+	gauge("dandy_websockets", "Open websockets.", int64(sockets))
+	gauge("dandy_rooms", "Rooms with people in them.", int64(rooms))
+	gauge("dandy_room_people", "People in rooms.", int64(people))
+	with.NewCounter(prometheus.CounterOpts{Name: "dandy_room_changes_total", Help: "Changes of view in rooms."}).Add(float64(a.Rooms.Changes.Load()))
+	promhttp.HandlerFor(prometheus.Gatherers{a.metrics.registry, present}, promhttp.HandlerOpts{}).ServeHTTP(w, r)
 	return nil
 }
