@@ -4,7 +4,6 @@ package main
 
 import (
 	"bufio"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +15,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/term"
+
+	"github.com/dandyscope/dandyscope/inspector/atomicfile"
 )
 
 // progressInterval keeps a progress line readable and its cost negligible.
@@ -75,34 +76,23 @@ func (con *console) writeFile(path string, write func(io.Writer) error) error {
 	if path == "-" {
 		return writeBuffered(con.stdout, write)
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	old, absent := os.Stat(path)
 	// A device or a pipe cannot be replaced by renaming.
-	if absent == nil && !old.Mode().IsRegular() {
+	if old, err := os.Stat(path); err == nil && !old.Mode().IsRegular() {
 		f, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {
 			return writeError(path, err)
 		}
 		return errors.Join(writeBuffered(f, write), f.Close())
 	}
-	draft := filepath.Join(filepath.Dir(path), ".dandy-"+rand.Text())
-	f, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
+	var own error
+	err := atomicfile.Write(path, func(w io.Writer) error {
+		own = write(w)
+		return own
+	})
+	if err != nil && own == nil {
 		return writeError(path, err)
 	}
-	defer os.Remove(draft)
-	if absent == nil {
-		_ = f.Chmod(old.Mode().Perm()) // a private file stays private, where the file system has modes
-	}
-	if err := errors.Join(writeBuffered(f, write), f.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(draft, path); err != nil {
-		return writeError(path, err)
-	}
-	return nil
+	return err
 }
 
 func writeBuffered(w io.Writer, write func(io.Writer) error) error {

@@ -8,10 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/dandyscope/dandyscope/inspector/atomicfile"
 )
 
 // Export writes the site into dir for a plain file host, replacing files of
@@ -38,7 +39,8 @@ func (s *Site) Export(ctx context.Context, dir string) error {
 			meta := fmt.Sprintf(`<head><meta http-equiv="Content-Security-Policy" content="%s">`, policy(name))
 			data = bytes.Replace(data, []byte("<head>"), []byte(meta), 1)
 		}
-		if err := replaceFile(filepath.Join(dir, filepath.FromSlash(name)), data); err != nil {
+		// A host may be serving the folder meanwhile.
+		if err := atomicfile.WriteBytes(filepath.Join(dir, filepath.FromSlash(name)), data); err != nil {
 			return err
 		}
 	}
@@ -69,17 +71,4 @@ func (s *Site) names(ctx context.Context) ([]string, error) {
 		return nil
 	})
 	return names, err
-}
-
-// replaceFile keeps a host that is serving the folder from sending half a file.
-func replaceFile(name string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return err
-	}
-	draft := name + ".draft"
-	defer os.Remove(draft)
-	if err := os.WriteFile(draft, data, 0o666); err != nil {
-		return err
-	}
-	return os.Rename(draft, name)
 }
