@@ -19,6 +19,13 @@ const FORMS = {
   zoom: /^\d+(\.\d+)?(e-\d+)?:\d+(\.\d+)?(e-\d+)?$/,
   task: /^[ab]:/,
   follow: /^(1|past)$/,
+  camera: /^(orbit|top|front|side|-?\d{1,3}:-?\d{1,2})$/,
+  up: /^z$/,
+  close: /^[1-9]\d{0,3}(\.\d+)?$/,
+  magnify: /^(auto|1(e\d{1,2})?)$/,
+  sort: /^apart$/,
+  plot: /^(values|difference|log)$/,
+  span: /^\d{1,10}:\d{1,10}$/,
   mode: /^(beside|overlay)$/,
   pane: /^(timeline|log)$/,
   show: /^(events|all|differences|object)$/,
@@ -113,7 +120,7 @@ export function currentView() {
 export function keptView() {
   const view = currentView();
   if (state.at !== state.summary?.verdict?.at && state.at !== state.summary?.start) return view;
-  const { frame, object, field, task, zoom, ...panes } = view;
+  const { frame, object, field, task, zoom, span, ...panes } = view;
   return panes;
 }
 

@@ -17,7 +17,11 @@ export interface Summary {
   /** How many classes of hazard have been found so far in a run that is open alone. */
   hazards: number;
   game: boolean;
-  positions: boolean;
+  /** The fields that place an object, and those that could. */
+  position: string[];
+  numeric: string[];
+  /** The rows with which the logs open. */
+  show: string;
   records: boolean;
   objects: boolean;
   events: boolean;
@@ -77,14 +81,13 @@ export interface FrameSide {
   clock: string;
 }
 
-/** x, y, w and h. */
-export type Place = [number, number, number, number];
-
+/** The poses and the distance come in an array. */
 export interface Listed {
   name: string;
   change: Change;
-  a?: Place;
-  b?: Place;
+  a?: Float64Array;
+  b?: Float64Array;
+  apart: number;
 }
 
 export interface Field {
@@ -101,8 +104,10 @@ export interface Survey {
   stages: { at: number; name: string }[];
 }
 
-/** With it come, per column, the least and the greatest value of A and of B. */
+/** With it come, per column, the least and the greatest value of A and of B; then of A minus B, and of its size. */
 export interface History {
+  /** The places from the first value to past the last. */
+  life: Pair<number>;
   from: number;
   to: number;
   columns: number;

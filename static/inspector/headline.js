@@ -2,6 +2,7 @@
 
 import { asker } from "./ask.js";
 import { fill, find, onClick, say } from "./dom.js";
+import { mentionedOptions } from "./flags.js";
 import { adviceButtons, offerOptions } from "./options.js";
 import { change, state, watch } from "./state.js";
 
@@ -23,6 +24,9 @@ function showHeadline() {
     verdict && !verdict.failed ? adviceButtons(verdict.at < 0 ? [verdict.sentence, ...remarks] : remarks) : [];
   fill(find("#advice"), ...(buttons.length <= MOST_BUTTONS ? buttons : []));
   if (verdict?.failed) return;
+  const more = find("#verdict-more");
+  if (more.textContent === remarks.join(" "))
+    say(more, remarks.filter((line) => mentionedOptions(line).length === 0).join(" "));
   for (const line of document.querySelectorAll(":is(#why, #files) p:not(:has(*))")) {
     const text = line.textContent ?? "";
     if (remarks.includes(text) || line.matches("#files *")) offerOptions(line);

@@ -1,5 +1,6 @@
 // The keys, and the list of them that "?" shows.
 
+import { closeIn, nextCamera, orbit } from "./camera.js";
 import { fill, find, make, onClick } from "./dom.js";
 import { pickFiles, swap } from "./files.js";
 import { cycleTabs } from "./layout.js";
@@ -9,7 +10,7 @@ import { copyLink } from "./save.js";
 import { change, seek, state, toggle } from "./state.js";
 import { fitSelection, moveSelection, panBy, zoomBy, zoomToRun } from "./timeline.js";
 import { changeSpeed, goToEnd, goToVerdict, nextDifference, play, step } from "./transport.js";
-import { toggleOverlay } from "./views.js";
+import { toggleArrows, toggleOverlay } from "./view-tools.js";
 
 const [ZOOM_STEP, PAN_STEP] = [1.5, 0.15];
 
@@ -33,6 +34,14 @@ const KEYS = [
   ],
   ["Critical path", { r: () => toggle("critical") }],
   ["Overlay, trails, hit boxes", { v: toggleOverlay, t: () => toggle("trails"), b: () => toggle("boxes") }],
+  [
+    "Orbit; with Shift, down and up",
+    { q: (shift) => (shift ? orbit(0, -15) : orbit(-15, 0)), e: (shift) => (shift ? orbit(0, 15) : orbit(15, 0)) },
+  ],
+  [
+    "Next camera; arrows from A to B; zoom the views, with Shift out",
+    { k: nextCamera, m: toggleArrows, z: (shift) => closeIn(shift ? 1 / ZOOM_STEP : ZOOM_STEP) },
+  ],
   ["Timeline or logs; next tab of details", { l: () => cycleTabs("pane"), i: () => cycleTabs("tab") }],
   ["Search the logs", { "/": focusSearch }],
   ["Open files, swap sides, copy the link", { o: () => pickFiles(), x: swap, c: copyLink }],

@@ -1,5 +1,6 @@
 // Which panes show: those that the open files have something for. Also tabs, splitters, menus and dialogs.
 
+import { hasDepth, positionFields } from "./camera.js";
 import { button, clamp, find, make } from "./dom.js";
 import { change, comparing, state, watch } from "./state.js";
 
@@ -82,7 +83,8 @@ function arrange() {
   document.body.classList.toggle("growing", Boolean(summary?.growing));
   document.body.classList.toggle("objectless", !summary?.objects);
   document.body.classList.toggle("two-timelines", Boolean(summary?.sides.every((side) => side?.spans)));
-  document.body.classList.toggle("viewless", !summary?.positions);
+  document.body.classList.toggle("viewless", !summary?.game && positionFields().length === 0);
+  document.body.classList.toggle("deep", hasDepth());
   for (const key of /** @type {const} */ (["pane", "tab"])) {
     for (const tab of TABS[key]) {
       const [head, selected] = [find(`#tab-${tab.id}`), tab === current(key)];
@@ -96,8 +98,6 @@ function arrange() {
   }
   find("#timeline-tools").hidden = find("#timeline").hidden;
   find("#log-tools").hidden = find("#log").hidden;
-  find("#flip").hidden = Boolean(summary?.game);
-  find("#boxes").hidden = !summary?.game;
   press("#mode-beside", state.mode === "beside");
   press("#mode-overlay", state.mode === "overlay");
   for (const key of /** @type {const} */ (["trails", "boxes", "flip", "critical"])) press(`#${key}`, state[key]);
@@ -125,7 +125,7 @@ function installSplitter(selector, property, share) {
 
 export function installLayout() {
   for (const key of /** @type {const} */ (["pane", "tab"])) for (const tab of TABS[key]) addTab(key, tab);
-  watch(["summary", "pane", "tab", "mode", "trails", "boxes", "flip", "critical"], arrange);
+  watch(["summary", "pane", "tab", "mode", "trails", "boxes", "flip", "critical", "position"], arrange);
   arrange();
   installSplitter("#split-rows", "--views", (event, area) => (event.clientY - area.top) / area.height);
   installSplitter("#split-columns", "--details", (event, area) => (area.right - event.clientX) / area.width);

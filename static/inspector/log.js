@@ -27,10 +27,12 @@ let chosen = null;
 /** A row to choose once it has arrived. @type {number | null} */
 let awaited = null;
 let [height, placedAt] = [0, 0];
+/** The browser scrolls too, when rows come or the pane is resized. Only the user may leave the frame. */
+let touched = false;
 
 const fitting = () => Math.max(1, Math.floor(height / ROW));
 const scrollable = () => Math.min(Math.max(0, log.total - fitting()) * ROW, TALLEST);
-const shownKind = () => state.show || (state.summary?.events ? "events" : "all");
+const shownKind = () => state.show || (state.summary?.show ?? "all");
 
 const refresh = asker(
   "log",
@@ -151,7 +153,7 @@ export function installLog() {
     refresh();
   }).observe(scroller);
   const follow = () => {
-    if (!choosing) wanted = { follow: true };
+    if (!choosing) [wanted, touched] = [{ follow: true }, false];
     refresh();
   };
   watch(["desk", "at", "show", "search"], follow);
@@ -170,8 +172,13 @@ export function installLog() {
     move(event.shiftKey ? -1 : 1);
   });
 
+  const touch = () => {
+    touched = true;
+  };
+  for (const type of ["wheel", "pointermove", "pointerdown", "keydown"])
+    scroller.addEventListener(type, touch, { passive: true });
   scroller.addEventListener("scroll", () => {
-    if (scroller.scrollTop === placedAt) return;
+    if (!touched || scroller.scrollTop === placedAt) return;
     placedAt = scroller.scrollTop;
     wanted = { top: Math.round((placedAt / Math.max(1, scrollable())) * (log.total - fitting())) };
     refresh();

@@ -19,6 +19,7 @@ import { installClock } from "./clock.js";
 import { Desk } from "./desk.js";
 import { find } from "./dom.js";
 import { acceptFiles } from "./files.js";
+import { splitList } from "./flags.js";
 import { installHeadline } from "./headline.js";
 import { installKeys } from "./keys.js";
 import { addPanel, installLayout } from "./layout.js";
@@ -27,16 +28,19 @@ import { notify } from "./notices.js";
 import { installObjects } from "./objects.js";
 import { append, held, rename, resolvers } from "./opening.js";
 import { installOptions } from "./options.js";
+import { POSE, poseAt } from "./pose.js";
 import { installSaving } from "./save.js";
 import { installScrubber, setMarks } from "./scrubber.js";
 import { change, state, watch } from "./state.js";
 import { installTask } from "./task.js";
 import { installTimeline } from "./timeline.js";
 import { installTransport } from "./transport.js";
+import { installViewTools } from "./view-tools.js";
 import { installViews } from "./views.js";
 import { installWatching } from "./watching.js";
 import { installWhy } from "./why.js";
 
+/** @import {Frame} from "./answers" */
 /** @import {Inspector, OpenSide} from "./plugin.js" */
 
 /** A move of up to this many frames is a step, and likely to be made again. */
@@ -47,12 +51,28 @@ let stride = 1;
 const fetchFrame = asker(
   "frame",
   () => {
-    const { at, object, filter, trails, pictureWidth } = state;
-    return state.numbers.length > 0
-      ? { at, object, filter, trails: Boolean(trails), width: pictureWidth, ghosts: state.mode === "overlay" }
-      : null;
+    if (state.numbers.length === 0) return null;
+    const { at, object, filter, trails, pictureWidth, mode } = state;
+    const [position, apart] = [splitList(state.position), state.sort === "apart"];
+    return {
+      at,
+      object,
+      filter,
+      position,
+      apart,
+      trails: Boolean(trails),
+      width: pictureWidth,
+      ghosts: mode === "overlay",
+    };
   },
-  (frame, data, { width }) => {
+  (/** @type {Frame} */ frame, [poses, ...data], { width }) => {
+    const numbers = new Float64Array(poses.slice(0));
+    frame.objects.forEach((object, i) => {
+      const at = i * (2 * POSE.length + 1);
+      object.a = poseAt(numbers, at);
+      object.b = poseAt(numbers, at + POSE.length);
+      object.apart = numbers[at + 2 * POSE.length];
+    });
     const pictures = data.map((pixels) => new ImageData(new Uint8ClampedArray(pixels), width));
     const moved = frame.at - (state.frame?.at ?? frame.at);
     if (moved !== 0) stride = Math.abs(moved) <= LONGEST_STRIDE ? moved : 1;
@@ -108,10 +128,11 @@ const inspector = {
 if (!location.hash) Desk.warm();
 // The layout goes first, since the other panes ask only for what it shows.
 installLayout();
-watch(["summary", "at", "object", "filter", "trails", "pictureWidth", "mode"], fetchFrame);
+watch(["summary", "at", "object", "filter", "trails", "pictureWidth", "mode", "position", "sort"], fetchFrame);
 installTransport();
 installScrubber();
 installViews();
+installViewTools();
 installTimeline();
 installLog();
 installObjects();

@@ -1,6 +1,7 @@
 // The Object tab: the frame's objects, the selected one's fields on both sides, and one field's history.
 
-import { button, clamp, counted, fill, find, grouped, make, say } from "./dom.js";
+import { button, clamp, counted, fill, find, grouped, make, onClick, say } from "./dom.js";
+import { differs } from "./marks.js";
 import { installPlot } from "./plot.js";
 import { change, comparing, frameNumber, state, watch } from "./state.js";
 
@@ -13,7 +14,7 @@ const CHANGES = { same: "", differs: "differs", "only-a": "only in A", "only-b":
 const list = find("#objects");
 const filter = find("#object-filter", HTMLInputElement);
 
-/** The frame's own fields come first, under the empty name. @type {{name: string, change: Change}[]} */
+/** The frame's own fields come first, under the empty name. @type {{name: string, change: Change, apart?: number}[]} */
 let entries = [];
 /** The list's rows, which are reused since it changes with every frame. @type {HTMLElement[]} */
 const rows = [];
@@ -21,12 +22,23 @@ const extent = make("div", "extent");
 let [listHeight, listScroll] = [0, 0];
 /** What was last scrolled to, so that a user's own scrolling is left alone. */
 let [revealedObject, revealedField] = ["", ""];
+/** Whoever has just sorted the list wants its top, and not the selected object. */
+let revealing = true;
+
+/** A value of more characters than this has no room beside the other side's, and goes above it. */
+const LONGEST_BESIDE = 13;
+
+/** @param {number} value @param {number} digits */
+function brief(value, digits) {
+  const rounded = Number(value.toPrecision(digits));
+  if (Number.isSafeInteger(value)) return String(value);
+  return Math.abs(rounded) < 1e-3 ? rounded.toExponential() : String(rounded);
+}
 
 /** @param {Frame} frame */
 function showList(frame) {
   const wanted = state.filter.toLowerCase();
   const matching = frame.objects.filter((object) => object.name.toLowerCase().includes(wanted));
-  const differs = (/** @type {{change: Change}} */ { change }) => change !== "same" && change !== "ignored";
   entries = [
     { name: "", change: frame.own },
     ...matching.filter(differs),
@@ -34,7 +46,7 @@ function showList(frame) {
   ];
   extent.style.height = `${entries.length * ROW}px`;
   const selected = entries.findIndex((entry) => entry.name === state.object);
-  if (selected >= 0 && listHeight > 0 && revealedObject !== `${selected} ${state.object}`) {
+  if (revealing && selected >= 0 && listHeight > 0 && revealedObject !== `${selected} ${state.object}`) {
     revealedObject = `${selected} ${state.object}`;
     const scroll = clamp(listScroll, (selected + 1) * ROW - listHeight, selected * ROW);
     if (scroll !== listScroll) list.scrollTop = listScroll = scroll;
@@ -43,7 +55,9 @@ function showList(frame) {
   const listed = frame.objects.length < frame.total ? `${grouped(frame.objects.length)} of ` : "";
   say(
     find("#object-count"),
-    listed + counted(frame.total, "object") + (frame.differing ? `, ${grouped(frame.differing)} unequal` : ""),
+    frame.differing
+      ? `${grouped(frame.differing)} of ${grouped(frame.total)} unequal`
+      : listed + counted(frame.total, "object"),
   );
 }
 
@@ -59,18 +73,21 @@ function drawRows() {
   rows.forEach((row, i) => {
     row.hidden = i >= count;
     if (row.hidden) return;
-    const { name, change } = entries[first + i];
+    const { name, change, apart } = entries[first + i];
     row.className = name ? change : `${change} own`;
     row.style.top = `${(first + i) * ROW}px`;
     row.ariaSelected = String(name === state.object);
     if (name === state.object) list.setAttribute("aria-activedescendant", row.id);
     say(row.children[0], name || "The frame’s own fields");
-    say(row.children[1], CHANGES[change]);
+    say(row.children[1], change === "differs" && apart ? `${brief(apart, 3)} apart` : CHANGES[change]);
   });
 }
 
-/** @param {Field} field */
-function fieldRows(field) {
+/** With more fields unequal than this, only the selected one shows its bits. */
+const MOST_BITS = 3;
+
+/** @param {Field} field @param {number} unequal How many fields differ. */
+function fieldRows(field, unequal) {
   const selected = field.name === state.field;
   const name = button("quiet", field.name, () => change({ field: field.name }));
   name.ariaPressed = String(selected);
@@ -81,20 +98,12 @@ function fieldRows(field) {
     "tr",
     field.change,
     head,
-    ...sides.map((side) => make("td", field.values[side] === null ? "muted" : "", field.values[side] ?? "–")),
+    ...sides.map((side) => make("td", field.values[side] === null ? "muted" : "")),
   );
   row.title = field.change === "differs" ? "" : CHANGES[field.change];
   row.addEventListener("click", () => change({ field: field.name }));
-  if (!field.bits || !(selected || field.change === "differs")) return [row];
-  return [
-    row,
-    make(
-      "tr",
-      `${field.change} bits`,
-      make("td", "", field.distance ?? "bits"),
-      ...sides.map((side) => make("td", "", field.bits?.[side])),
-    ),
-  ];
+  if (!field.bits || !(selected || (field.change === "differs" && unequal <= MOST_BITS))) return [row];
+  return [row, make("tr", `${field.change} bits`, make("td"), ...sides.map(() => make("td")))];
 }
 
 let fieldsShown = "";
@@ -119,8 +128,9 @@ function showFields(frame) {
       Boolean(field.bits),
     ]),
   ]);
-  if (layout === fieldsShown) updateValues(body, frame.fields);
-  else fill(body, ...frame.fields.flatMap(fieldRows));
+  const unequal = frame.fields.filter(differs).length;
+  if (layout !== fieldsShown) fill(body, ...frame.fields.flatMap((field) => fieldRows(field, unequal)));
+  showValues(body, frame.fields);
   fieldsShown = layout;
 
   const selected = body.querySelector("[aria-pressed=true]");
@@ -135,16 +145,39 @@ function showFields(frame) {
   }
 }
 
-/** Keeps the rows where only values changed, so that a click during playback lands. @param {Element} body @param {Field[]} fields */
-function updateValues(body, fields) {
+/** The rows stay where only values change, so that a click during playback lands. @param {Element} body @param {Field[]} fields */
+function showValues(body, fields) {
   let i = -1;
   for (const row of body.children) {
     const bits = row.classList.contains("bits");
     const field = fields[bits ? i : ++i];
     if (bits) say(row.children[0], field.distance ?? "bits");
-    for (let side = 0; side + 1 < row.children.length; side++)
-      say(row.children[side + 1], (bits ? field.bits : field.values)?.[side] ?? "–");
+    const [a, b] = ((bits ? field.bits : field.values) ?? []).map((text) => text ?? "–");
+    const cells = [...row.children].slice(1);
+    const long = cells.length > 1 && Math.max(a.length, b.length) > LONGEST_BESIDE;
+    row.classList.toggle("long", long);
+    row.classList.toggle("alike", long && a === b);
+    let parted = field.change === "differs" && !field.values.includes(null) && a !== b ? 0 : -1;
+    while (parted >= 0 && a[parted] === b[parted]) parted++;
+    // Where one number ends, it goes on with zeros.
+    const [shorter, longer] = a.length < b.length ? [a, b] : [b, a];
+    if (parted === shorter.length)
+      parted +=
+        /^-?\d*\.\d+$/.test(longer) && longer.indexOf(".") <= parted ? longer.slice(parted).search(/[1-9]|$/) : 0;
+    cells.forEach((cell, side) => {
+      showValue(cell, side ? b : a, parted);
+    });
   }
+}
+
+/** Marks where a value first differs, and keeps that in sight. @param {Element} cell @param {string} text @param {number} parted -1 for nowhere. */
+function showValue(cell, text, parted) {
+  if (text.length > 2 * LONGEST_BESIDE) cell.setAttribute("title", text);
+  else cell.removeAttribute("title");
+  if (parted < 0) return say(cell, text);
+  const before = parted > 2 * LONGEST_BESIDE - 4 ? `…${text.slice(parted - 12, parted)}` : text.slice(0, parted);
+  const [first = "", ...rest] = text.slice(parted);
+  fill(cell, before, first && make("mark", "", first), rest.join(""));
 }
 
 /** @param {Frame} frame */
@@ -166,7 +199,7 @@ export function installObjects() {
             caption: `${state.object ? `${state.object}.` : ""}${state.field} over time`,
           }
         : null,
-    (value, digits) => String(Number.isInteger(value) ? value : Number(value.toPrecision(digits))),
+    brief,
   );
   const render = () => {
     if (!state.frame || find("#object").hidden) return;
@@ -182,6 +215,18 @@ export function installObjects() {
   }).observe(list);
   watch(["frame", "field", "tab"], render);
   watch(["object", "field", "desk"], replot);
+  watch(["summary", "sort"], () => {
+    find("#sort").hidden = !comparing();
+    find("#sort").ariaPressed = String(Boolean(state.sort));
+  });
+  onClick("#sort", () => {
+    change({ sort: state.sort ? "" : "apart" });
+    revealing = false;
+    list.scrollTop = 0;
+  });
+  watch(["object", "desk"], () => {
+    revealing = true;
+  });
   watch(["filter"], () => {
     if (filter.value !== state.filter) filter.value = state.filter;
   });

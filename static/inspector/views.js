@@ -1,37 +1,29 @@
 // The two views of a frame: the game's own picture, or marks for another engine's objects.
 
-import { clamp, find, onClick } from "./dom.js";
+import { closeIn, FIELD, fit, hasDepth, orbit, outside, projection } from "./camera.js";
+import { clamp, find, grouped } from "./dom.js";
+import { differs, drawArrows, drawGrid, drawMarks, magnification, ON_SCREEN, poseOn } from "./marks.js";
 import { tip } from "./notices.js";
 import { drawRing } from "./ring.js";
-import { change, comparing, frameNumber, state, toggle, watch } from "./state.js";
-import { drawLetter, fitted, font, ink, roundStep, Surface, textWidth } from "./surface.js";
+import { change, comparing, frameNumber, state, watch } from "./state.js";
+import { drawLetter, fitted, font, ink, Surface, textWidth } from "./surface.js";
 
-/** @import {Frame, Listed, Place} from "./answers" */
+/** @import {Frame, Listed} from "./answers" */
+/** @import {Projection, Rect} from "./camera.js" */
 
-/** The game's field, in the units of its objects' x and y. */
-const FIELD = { x: 0, y: 0, w: 320, h: 240 };
 /** Beyond this a picture costs more to draw than it gains in sharpness. */
 const WIDEST_PICTURE = 640;
 const [GAP, CAPTION] = [8, 22];
-/** The screens are dark in both schemes, so what is drawn on them has colours of its own. */
-const ON_SCREEN = {
-  differs: "#ff6b9f",
-  selected: "#ffffff",
-  sides: ["#62cbe8", "#eeb954"],
-  grid: "#1b2030",
-  label: "#aab3c4",
-};
 /** With more marks than this, only those that differ or are selected have labels. */
 const MOST_LABELS = 40;
 const MOST_RING_LABELS = 4;
-/** More rings than this would hide the picture, and so are faint. */
+/** More rings than this would hide the picture, and so are faint; marks then show the difference themselves. */
 const MOST_PLAIN_RINGS = 40;
+/** A press that moves no further than this is a click. */
+const CLICK_SLOP = 4;
 
-/** @typedef {{x: number, y: number, w: number, h: number}} Rect */
 /** A view on the canvas, and the sides that it shows. @typedef {Rect & {sides: (0 | 1)[]}} Screen */
 
-/** The part of another engine's world that is shown. @type {Rect | null} */
-let world = null;
 const scratch = [0, 1].map(() => new OffscreenCanvas(1, 1));
 
 /** @type {Surface} */
@@ -58,52 +50,6 @@ function screens() {
   const y = CAPTION + Math.max(0, Math.floor((surface.height - CAPTION - GAP - h) / 2));
   return groups.map((sides, i) => ({ x: left + i * (w + GAP), y, w, h, sides }));
 }
-
-/** Refits only when objects leave the view or huddle in a corner of it, so that motion shows. @param {Frame} frame */
-function fit(frame) {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const { a, b } of frame.objects) {
-    for (const place of [a, b]) {
-      if (!place) continue;
-      const box = boxOf(place);
-      [left, top] = [Math.min(left, box.x), Math.min(top, box.y)];
-      [right, bottom] = [Math.max(right, box.x + box.w), Math.max(bottom, box.y + box.h)];
-    }
-  }
-  if (left > right) return;
-  const size = Math.max(right - left, bottom - top);
-  const inside =
-    world && left >= world.x && top >= world.y && right <= world.x + world.w && bottom <= world.y + world.h;
-  if (world && inside && (size === 0 || size > Math.max(world.w, world.h) / 6)) return;
-  const margin = 0.15 * size || Math.max(10, Math.abs(left), Math.abs(top));
-  world = { x: left - margin, y: top - margin, w: right - left + 2 * margin, h: bottom - top + 2 * margin };
-}
-
-/** The game places an object by its corner; most other engines do by its centre. @param {Place} place @returns {Rect} */
-function boxOf([x, y, w, h]) {
-  return state.summary?.game ? { x, y, w, h } : { x: x - w / 2, y: y - h / 2, w, h };
-}
-
-/** How a screen shows the world. @param {Screen} screen */
-function projection(screen) {
-  const seen = state.summary?.game ? FIELD : (world ?? FIELD);
-  const scale = Math.min(screen.w / seen.w, screen.h / seen.h);
-  const down = state.flip && !state.summary?.game ? -scale : scale;
-  const [cx, cy] = [seen.x + seen.w / 2, seen.y + seen.h / 2];
-  const x = (/** @type {number} */ value) => screen.x + screen.w / 2 + (value - cx) * scale;
-  const y = (/** @type {number} */ value) => screen.y + screen.h / 2 + (value - cy) * down;
-  /** @param {Place} place @returns {Rect} */
-  const rect = (place) => {
-    const box = boxOf(place);
-    return { x: x(box.x), y: Math.min(y(box.y), y(box.y + box.h)), w: box.w * scale, h: box.h * scale };
-  };
-  return { x, y, rect, scale, cx, cy };
-}
-
-/** @param {Listed} object @param {number} side */
-const placeOn = (object, side) => (side ? object.b : object.a);
-/** @param {Listed} object */
-const differs = (object) => object.change !== "same" && object.change !== "ignored";
 
 /** @param {CanvasRenderingContext2D} pen */
 function draw(pen) {
@@ -155,7 +101,7 @@ function drawCaption(pen, screen, frame) {
 function drawScreen(pen, screen, frame) {
   const view = projection(screen);
   const game = state.summary?.game;
-  if (!game) drawGrid(pen, screen, view);
+  const taken = game ? [] : drawGrid(pen, screen, view);
   screen.sides.forEach((side, ghost) => {
     if (game && state.pictures[side] && frame.sides[side]) {
       // Half of B's objects over A leaves what they share as it is, and makes ghosts of the rest.
@@ -170,107 +116,103 @@ function drawScreen(pen, screen, frame) {
     pen.strokeStyle = ON_SCREEN.sides[side];
     pen.globalAlpha = object === state.object ? 1 : 0.5;
     pen.beginPath();
-    for (let i = 0; i < points.length; i += 4) {
-      const box = view.rect(/** @type {Place} */ (points.slice(i, i + 4)));
-      pen.lineTo(box.x + box.w / 2, box.y + box.h / 2);
+    for (let i = 0; i < points.length; i += 3) {
+      const point = points.slice(i, i + 3);
+      pen.lineTo(view.x(point), view.y(point));
     }
     pen.stroke();
   }
   pen.globalAlpha = 1;
   screen.sides.forEach((side, ghost) => {
+    if (!game) drawMarks(pen, screen, view, frame, side, ghost > 0);
     pen.setLineDash(ghost ? [3, 3] : []);
     pen.strokeStyle = ON_SCREEN.sides[side];
-    for (const object of frame.objects) {
-      const place = placeOn(object, side);
-      if (!place) continue;
-      const box = view.rect(place);
-      if (state.boxes || !game) pen.strokeRect(box.x, box.y, box.w, box.h);
-      if (!game)
-        drawMark(
-          pen,
-          box,
-          side,
-          ghost > 0,
-          frame.objects.length <= MOST_LABELS && !ghost && !ringed(object) ? object.name : "",
-        );
+    for (const object of game && state.boxes ? frame.objects : []) {
+      const pose = poseOn(object, side);
+      if (!pose) continue;
+      const box = view.rect(pose);
+      pen.strokeRect(box.x, box.y, box.w, box.h);
     }
   });
-  drawRings(pen, screen, frame);
-}
-
-/** @param {Listed} object */
-const ringed = (object) => differs(object) || object.name === state.object;
-
-/** @param {CanvasRenderingContext2D} pen @param {Screen} screen @param {ReturnType<typeof projection>} view */
-function drawGrid(pen, screen, view) {
-  const step = roundStep(70 / view.scale);
-  const lines = Math.ceil(Math.max(screen.w, screen.h) / view.scale / step / 2) + 1;
-  pen.font = font(400, 10);
-  for (let i = -lines; i <= lines; i++) {
-    const [across, down] = [(Math.round(view.cx / step) + i) * step, (Math.round(view.cy / step) + i) * step];
-    const [x, y] = [Math.round(view.x(across)), Math.round(view.y(down))];
-    pen.fillStyle = ON_SCREEN.grid;
-    pen.fillRect(x, screen.y, 1, screen.h);
-    pen.fillRect(screen.x, y, screen.w, 1);
-    pen.fillStyle = "#6b7487";
-    if (x > screen.x + 24) pen.fillText(String(Number(across.toPrecision(10))), x + 3, screen.y + screen.h - 8);
-    if (y < screen.y + screen.h - 16) pen.fillText(String(Number(down.toPrecision(10))), screen.x + 3, y - 6);
+  pen.setLineDash([]);
+  if (state.magnify && comparing()) {
+    const factor = magnification(frame, view);
+    drawArrows(pen, screen, view, frame, factor);
+    const times = factor < 1e6 ? grouped(factor) : factor.toExponential(0).replace("+", "");
+    const key = factor ? `Arrows: A to B, ×${times}` : "Arrows: the positions are equal";
+    const box = { x: screen.x, y: screen.y, w: textWidth(key) + 12, h: 18 };
+    pen.fillStyle = ink.screen;
+    pen.fillRect(box.x, box.y, box.w, box.h);
+    pen.fillStyle = ON_SCREEN.selected;
+    pen.fillText(key, box.x + 6, box.y + 10);
+    taken.push(box);
   }
-  pen.font = font();
+  const rings = drawRings(pen, screen, view, frame);
+  drawTags(pen, screen, rings, taken);
+  if (!game && frame.objects.length <= MOST_LABELS) drawNames(pen, screen, view, frame, rings, taken);
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Rect} box @param {number} side @param {boolean} ghost @param {string} label */
-function drawMark(pen, box, side, ghost, label) {
-  const [x, y] = [box.x + box.w / 2, box.y + box.h / 2];
-  pen.fillStyle = ON_SCREEN.sides[side];
-  pen.beginPath();
-  pen.arc(x, y, ghost ? 5 : 3, 0, 2 * Math.PI);
-  if (ghost) pen.stroke();
-  else pen.fill();
-  pen.fillStyle = ON_SCREEN.label;
-  if (label) pen.fillText(fitted(label, 110), x + 8, y);
+/** @param {Listed} object @param {Frame} frame */
+function isRinged(object, frame) {
+  if (object.name === state.object) return true;
+  // A box shows a difference by its own colour, and a pile of them has no room for rings.
+  const most = state.summary?.game ? Infinity : hasDepth() ? MOST_RING_LABELS : MOST_PLAIN_RINGS;
+  return differs(object) && frame.differing <= most;
 }
 
-/** Rings what differs and what is selected, or points to it from the edge. @param {CanvasRenderingContext2D} pen @param {Screen} screen @param {Frame} frame */
-function drawRings(pen, screen, frame) {
-  const view = projection(screen);
+/**
+ * Rings what differs and what is selected, or points to it from the edge.
+ * @param {CanvasRenderingContext2D} pen @param {Screen} screen @param {Projection} view @param {Frame} frame
+ * @returns {Map<Listed, Rect>} Those that are to be named, the selected one first.
+ */
+function drawRings(pen, screen, view, frame) {
   /** @type {[Listed, Rect][]} */
-  const labels = [];
-  for (const object of frame.objects.filter(ringed)) {
+  const named = [];
+  for (const object of frame.objects) {
+    if (!isRinged(object, frame)) continue;
     const selected = object.name === state.object;
     const weight = selected ? "bold" : frame.differing > MOST_PLAIN_RINGS ? "faint" : "plain";
-    const [own, other] = [placeOn(object, screen.sides[0]), placeOn(object, 1 - screen.sides[0])];
+    const [own, other] = [poseOn(object, screen.sides[0]), poseOn(object, 1 - screen.sides[0])];
     // Dashes show where the other side has it: in the overlay, or when it is missing here.
     const dashed = other && (!own || (screen.sides.length > 1 && String(own) !== String(other))) ? other : undefined;
     let first = true;
-    for (const place of [own, dashed]) {
-      if (!place) continue;
-      const box = view.rect(place);
+    for (const pose of [own, dashed]) {
+      if (!pose) continue;
+      const box = view.rect(pose);
       const pad = Math.max(4, 9 - Math.min(box.w, box.h) / 2);
       const ring = { x: box.x - pad, y: box.y - pad, w: box.w + 2 * pad, h: box.h + 2 * pad };
-      const colour = differs(object) ? ON_SCREEN.differs : ON_SCREEN.selected;
+      const colour = differs(object) && !(hasDepth() && selected) ? ON_SCREEN.differs : ON_SCREEN.selected;
       const anchor = outside(box, screen) ? drawPointer(pen, screen, box, colour) : ring;
-      if (anchor === ring) drawRing(pen, ring, { colour, weight, dashed: place !== own });
+      if (anchor === ring) drawRing(pen, ring, { colour, weight, dashed: pose !== own });
       if (first && (selected || frame.differing <= MOST_RING_LABELS))
-        labels[selected ? "unshift" : "push"]([object, anchor]);
+        named[selected ? "unshift" : "push"]([object, anchor]);
       first = false;
     }
   }
-  /** @type {Rect[]} */
-  const taken = [];
-  for (const [object, ring] of labels) {
-    const absent = screen.sides.length === 1 && !placeOn(object, screen.sides[0]);
+  return new Map(named);
+}
+
+/** Takes the first of some places that no other text has. @param {Rect[]} places @param {Rect[]} taken */
+function claim(places, taken) {
+  const free = places.find((place) => taken.every((other) => outside(place, other)));
+  if (free) taken.push(free);
+  return free;
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {Screen} screen @param {Map<Listed, Rect>} rings @param {Rect[]} taken */
+function drawTags(pen, screen, rings, taken) {
+  for (const [object, ring] of rings) {
+    const absent = screen.sides.length === 1 && !poseOn(object, screen.sides[0]);
     const text = fitted(object.name + (absent ? " (absent)" : ""), screen.w - 20);
     const w = textWidth(text) + 10;
-    const below = ring.y + ring.h + 19 < screen.y + screen.h;
-    const tag = {
-      x: clamp(ring.x + ring.w / 2 - w / 2, screen.x + 2, screen.x + screen.w - w - 2),
-      y: clamp(below ? ring.y + ring.h + 3 : ring.y - 19, screen.y + 2, screen.y + screen.h - 18),
-      w,
-      h: 16,
-    };
-    if (taken.some((other) => !outside(tag, other))) continue;
-    taken.push(tag);
+    const x = clamp(ring.x + ring.w / 2 - w / 2, screen.x + 2, screen.x + screen.w - w - 2);
+    const tops = [ring.y + ring.h + 3, ring.y - 19].filter((y) => y >= screen.y + 2 && y <= screen.y + screen.h - 18);
+    const inside = clamp(ring.y + ring.h / 2, screen.y + 20, screen.y + screen.h - 36);
+    const tag = claim(
+      (tops.length > 0 ? tops : [inside]).map((y) => ({ x, y, w, h: 16 })),
+      taken,
+    );
+    if (!tag) continue;
     pen.fillStyle = differs(object) ? ON_SCREEN.differs : ON_SCREEN.selected;
     pen.beginPath();
     pen.roundRect(tag.x, tag.y, tag.w, tag.h, 4);
@@ -280,9 +222,34 @@ function drawRings(pen, screen, frame) {
   }
 }
 
-/** @param {Rect} box @param {Rect} area */
-function outside(box, area) {
-  return box.x + box.w < area.x || box.y + box.h < area.y || box.x > area.x + area.w || box.y > area.y + area.h;
+/**
+ * Names the marks that have room for it beside them.
+ * @param {CanvasRenderingContext2D} pen @param {Screen} screen @param {Projection} view @param {Frame} frame
+ * @param {Map<Listed, Rect>} rings @param {Rect[]} taken
+ */
+function drawNames(pen, screen, view, frame, rings, taken) {
+  const marks = frame.objects.flatMap((object) => {
+    const pose = poseOn(object, screen.sides[0]);
+    if (!pose) return [];
+    // A name may lie within a large flat box, such as the ground.
+    const { w, h } = view.rect(pose);
+    const reach = hasDepth() || w < 40 ? clamp(Math.max(w, h) / 2, 5, 40) : 5;
+    return { object, x: view.x(pose), y: view.y(pose), reach };
+  });
+  taken.push(...rings.values());
+  for (const { x, y, reach } of marks) taken.push({ x: x - reach, y: y - reach, w: 2 * reach, h: 2 * reach });
+  pen.fillStyle = ON_SCREEN.label;
+  for (const { object, x, y, reach } of marks) {
+    if (rings.has(object)) continue;
+    const text = fitted(object.name, 110);
+    const [w, gap] = [textWidth(text), reach + (isRinged(object, frame) ? 7 : 3)];
+    const places = [x + gap, x - gap - w].map((left) => ({ x: left, y: y - 6, w, h: 12 }));
+    const place = claim(
+      places.filter(({ x }) => x >= screen.x && x + w <= screen.x + screen.w),
+      taken,
+    );
+    if (place) pen.fillText(text, place.x, y);
+  }
 }
 
 /** Where at a screen's edge an object beyond it is shown. @param {Screen} screen @param {Rect} box @returns {Rect} */
@@ -314,10 +281,10 @@ function objectUnder(event) {
   let [best, least] = [/** @type {Listed | null} */ (null), Infinity];
   for (const object of state.frame.objects) {
     for (const side of screen.sides) {
-      const place = placeOn(object, side) ?? placeOn(object, 1 - side);
+      const place = poseOn(object, side) ?? poseOn(object, 1 - side);
       if (!place) continue;
       let box = view.rect(place);
-      if (outside(box, screen) && ringed(object)) box = edgeFor(screen, box);
+      if (outside(box, screen) && isRinged(object, state.frame)) box = edgeFor(screen, box);
       const size = box.w * box.h + Math.hypot(box.x + box.w / 2 - x, box.y + box.h / 2 - y);
       if (!outside(reach, box) && size < least) [best, least] = [object, size];
     }
@@ -325,14 +292,42 @@ function objectUnder(event) {
   return best;
 }
 
-export function toggleOverlay() {
-  change({ mode: state.mode === "overlay" ? "beside" : "overlay" });
+function watchPointer() {
+  const { canvas } = surface;
+  /** Where the drag last turned the camera, and whether it has. @type {{x: number, y: number, turned: boolean} | null} */
+  let drag = null;
+  canvas.addEventListener("pointerdown", (event) => {
+    drag = { x: event.clientX, y: event.clientY, turned: false };
+    if (event.button === 0 && hasDepth()) canvas.setPointerCapture(event.pointerId);
+  });
+  canvas.addEventListener("pointermove", (event) => {
+    if (drag && canvas.hasPointerCapture(event.pointerId)) {
+      const [dx, dy] = [event.clientX - drag.x, event.clientY - drag.y];
+      if (Math.hypot(dx, dy) < (drag.turned ? 2 : CLICK_SLOP)) return;
+      drag = { x: event.clientX, y: event.clientY, turned: true };
+      tip();
+      return orbit(-dx / 2, dy / 2);
+    }
+    const object = objectUnder(event);
+    canvas.style.cursor = object ? "pointer" : hasDepth() ? "grab" : "";
+    tip(event, ...(object ? [object.name] : []));
+  });
+  canvas.addEventListener("click", (event) => {
+    if (!drag?.turned) change({ object: objectUnder(event)?.name ?? "", tab: "object" });
+  });
+  canvas.addEventListener("pointerleave", () => tip());
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      if (state.summary?.game) return;
+      event.preventDefault();
+      closeIn(Math.exp(clamp(-event.deltaY * (event.deltaMode || event.ctrlKey ? 0.02 : 0.003), -0.4, 0.4)));
+    },
+    { passive: false },
+  );
 }
 
 export function installViews() {
-  watch(["desk"], () => {
-    world = null;
-  });
   watch(["summary", "mode"], askForPictures);
   watch(["pictures"], () => {
     state.pictures.forEach((picture, side) => {
@@ -341,21 +336,7 @@ export function installViews() {
       target.getContext("2d")?.putImageData(picture, 0, 0);
     });
   });
-  watch(["frame", "mode", "boxes", "flip"], () => {
-    if (state.frame && !state.summary?.game) fit(state.frame);
-    surface.paint();
-  });
-  onClick("#mode-beside", () => change({ mode: "beside" }));
-  onClick("#mode-overlay", () => change({ mode: "overlay" }));
-  for (const key of /** @type {const} */ (["trails", "boxes", "flip"])) onClick(`#${key}`, () => toggle(key));
-
-  surface.canvas.addEventListener("click", (event) =>
-    change({ object: objectUnder(event)?.name ?? "", tab: "object" }),
-  );
-  surface.canvas.addEventListener("pointermove", (event) => {
-    const object = objectUnder(event);
-    surface.canvas.style.cursor = object ? "pointer" : "";
-    tip(event, ...(object ? [object.name] : []));
-  });
-  surface.canvas.addEventListener("pointerleave", () => tip());
+  watch(["frame"], () => state.frame && !state.summary?.game && fit(state.frame));
+  watch(["frame", "mode", "boxes", "flip", "camera", "up", "close", "magnify"], () => surface.paint());
+  watchPointer();
 }

@@ -75,6 +75,7 @@ const gestures = `await (async () => {
 		seeks.push(await time(() => seek(anywhere()), "canvas"));
 		for (let n = 0; n < 3; n++) steps.push(await time(() => key(anywhere() % 2 ? "ArrowRight" : "ArrowLeft"), "canvas"));
 	}
+	if (!state.summary.spans) return {"step-ms": high(steps), "seek-ms": high(seeks)};
 	seek(state.numbers.length * 0.7);
 	for (let round = 0; round < 6; round++) {
 		key("0");

@@ -2,7 +2,6 @@ package desk
 
 import (
 	"cmp"
-	"strconv"
 
 	"github.com/dandyscope/dandyscope/inspector/internal/diff"
 	"github.com/dandyscope/dandyscope/inspector/trace"
@@ -156,16 +155,4 @@ func (a *aligner) cells(row diff.Row) []cell {
 		}
 	}
 	return cells
-}
-
-// distanceText says how far apart two floats are, in units in the last place.
-func distanceText(values [2]trace.Value) string {
-	switch ulps, ok := diff.ULPs(values[0], values[1]); {
-	case !ok || values[0] == values[1]:
-		return ""
-	case ulps >= 1e12:
-		return strconv.FormatFloat(float64(ulps), 'e', 2, 64) + " ULPs apart"
-	default:
-		return counted(int64(ulps), "ULP") + " apart"
-	}
 }

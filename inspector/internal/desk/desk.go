@@ -77,6 +77,9 @@ type Desk struct {
 	works      [2]*work
 	highlights *highlights
 	boxes      []int32
+
+	poser poser
+	poses []float64
 }
 
 type side struct {

@@ -1,7 +1,7 @@
 package desk
 
 import (
-	"fmt"
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -24,6 +24,8 @@ const (
 type frameQuestion struct {
 	At             int
 	Object, Filter string
+	Position       []string // the fields that place an object, where the user has chosen them
+	Apart          bool     // the objects are to be sorted by how far apart they are
 	Trails         bool
 	Width          int  // of the pictures; 0 for none
 	Ghosts         bool // B's picture is to lie over A's
@@ -49,14 +51,9 @@ type frameSide struct {
 	Clock    string `json:"clock"`
 }
 
-// A place is an object's x, y, w and h.
-type place [4]float64
-
 type listed struct {
 	Name   string `json:"name"`
 	Change change `json:"change"`
-	A      *place `json:"a,omitempty"`
-	B      *place `json:"b,omitempty"`
 }
 
 type fieldRow struct {
@@ -70,10 +67,11 @@ type fieldRow struct {
 type trail struct {
 	Side   int       `json:"side"`
 	Object string    `json:"object"`
-	Points []float64 `json:"points"` // places, one after another
+	Points []float64 `json:"points"` // x, y and z of its middle, one after another
 }
 
-// Frame gives what the views and the Object tab show.
+// Frame gives what the views and the Object tab show. Its first array has, per object, both poses
+// and how far apart they are. The pictures follow.
 func (d *Desk) Frame(q frameQuestion) (Answer, error) {
 	if err := d.visit(q.At); err != nil {
 		return Answer{}, err
@@ -86,7 +84,8 @@ func (d *Desk) Frame(q frameQuestion) (Answer, error) {
 		return Answer{}, err
 	}
 	a := frameAnswer{At: q.At, Objects: []listed{}, Own: same, Selected: absent, Fields: []fieldRow{}, Trails: []trail{}}
-	var objects []judged
+	d.poser.choose(q.Position)
+	objects := make([]judged, 0, len(d.view.rows))
 	for _, row := range d.view.rows {
 		if row.Kind == diff.Event {
 			continue
@@ -94,7 +93,7 @@ func (d *Desk) Frame(q frameQuestion) (Answer, error) {
 		change := d.view.change(row)
 		if row.Kind == diff.Own {
 			a.Own = change
-		} else if objects = append(objects, judged{row, change}); change.counts() {
+		} else if objects = append(objects, judged{Row: row, change: change}); change.counts() {
 			a.Differing++
 		}
 		if objectOf(row) == q.Object && a.Selected == absent {
@@ -102,10 +101,22 @@ func (d *Desk) Frame(q frameQuestion) (Answer, error) {
 		}
 	}
 	a.Total = len(objects)
-	for _, o := range mostWanted(objects, q) {
-		records := d.view.records(o.Row)
-		a.Objects = append(a.Objects, listed{objectOf(o.Row), o.change, placeOf(records[0]), placeOf(records[1])})
+	if q.Apart {
+		for i := range objects {
+			objects[i].apart = d.apart(objects[i])
+		}
+		slices.SortStableFunc(objects, func(a, b judged) int { return cmp.Compare(b.apart, a.apart) })
 	}
+	poses := d.poses[:0]
+	for _, o := range mostWanted(objects, q) {
+		a.Objects = append(a.Objects, listed{objectOf(o.Row), o.change})
+		for _, r := range d.view.records(o.Row) {
+			p := d.poser.pose(r)
+			poses = p.appendTo(poses)
+		}
+		poses = append(poses, o.apart)
+	}
+	d.poses = poses
 	for side, f := range frames {
 		if f != nil {
 			own := func(name string) string { return f.Own.Get(name).String() }
@@ -118,7 +129,7 @@ func (d *Desk) Frame(q frameQuestion) (Answer, error) {
 		}
 	}
 	pictures, err := d.pictures(q, frames)
-	return Answer{Value: a, Arrays: pictures}, err
+	return Answer{Value: a, Arrays: append([][]byte{bytesOf(poses)}, pictures...)}, err
 }
 
 func (d *Desk) pictures(q frameQuestion, frames [2]*trace.Frame) (pictures [][]byte, err error) {
@@ -143,6 +154,27 @@ func (d *Desk) pictures(q frameQuestion, frames [2]*trace.Frame) (pictures [][]b
 type judged struct {
 	diff.Row
 	change change
+	apart  float64
+}
+
+// apart is the distance between an object's two positions, or without those, the greatest
+// difference in any of its numbers. It is infinite where a side lacks the object.
+func (d *Desk) apart(o judged) (apart float64) {
+	if !o.change.counts() {
+		return 0
+	}
+	if o.change != differs {
+		return math.Inf(1)
+	}
+	if a, b := d.poser.pose(o.A), d.poser.pose(o.B); a.placed() && b.placed() {
+		return a.distance(&b)
+	}
+	for _, c := range d.view.cells(o.Row) {
+		if gap, ok := subtract(c.values); ok && c.change == differs {
+			apart = max(apart, math.Abs(gap))
+		}
+	}
+	return apart
 }
 
 func mostWanted(objects []judged, q frameQuestion) []judged {
@@ -168,64 +200,16 @@ func mostWanted(objects []judged, q frameQuestion) []judged {
 	return slices.Concat(ranks[:]...)[:maxObjects]
 }
 
-// placePart says which of x, y, w and h a field holds, under the names that engines give them.
-func placePart(name string) (int, bool) {
-	switch strings.ToLower(name) {
-	case "x", "pos.x", "pos_x", "posx", "pos.0", "position.x", "position_x", "position.0":
-		return 0, true
-	case "y", "pos.y", "pos_y", "posy", "pos.1", "position.y", "position_y", "position.1":
-		return 1, true
-	case "w", "width":
-		return 2, true
-	case "h", "height":
-		return 3, true
-	default:
-		return 0, false
-	}
-}
-
-// placeOf is nil for a record without a finite x and y.
-func placeOf(r *trace.Record) *place {
-	if r == nil {
-		return nil
-	}
-	var p place
-	var found [4]bool
-	for i, f := range r.Fields() {
-		if part, ok := placePart(f.Name); ok && !found[part] {
-			// Far beyond any world, and small enough that sums and products of places stay finite.
-			if v, number := r.Value(i).Number(); number && math.Abs(v) < 1e30 {
-				p[part], found[part] = v, true
-			}
-		}
-		if found == [4]bool{true, true, true, true} {
-			break
-		}
-	}
-	if !found[0] || !found[1] {
-		return nil
-	}
-	p[2], p[3] = math.Abs(p[2]), math.Abs(p[3])
-	return &p
-}
-
 func fieldRows(cells []cell) []fieldRow {
 	rows := make([]fieldRow, len(cells))
 	for i, c := range cells {
 		rows[i] = fieldRow{Name: c.name, Change: c.change}
-		var bits [2]string
 		for side, v := range c.values {
 			if v.Kind != trace.Absent {
 				rows[i].Values[side] = new(valueText(c.name, v))
 			}
-			switch v.Kind {
-			case trace.Float32:
-				bits[side] = fmt.Sprintf("0x%08x", v.Bits)
-			case trace.Float64:
-				bits[side] = fmt.Sprintf("0x%016x", v.Bits)
-			}
 		}
-		if bits != [2]string{} {
+		if bits := bitsText(c.values); bits != [2]string{} {
 			rows[i].Bits = &bits
 			rows[i].Distance = distanceText(c.values)
 		}
@@ -271,8 +255,11 @@ func (d *Desk) trails(trails []trail, side int, q frameQuestion, now *trace.Fram
 	}
 	extend := func(r *trace.Record) {
 		if t, ok := index[r.Name]; ok {
-			if p := placeOf(r); p != nil {
-				trails[t].Points = append(trails[t].Points, p[:]...)
+			if p := d.poser.pose(r); p.placed() {
+				if d.drawn { // the game places an object by its corner
+					p.Position[0], p.Position[1] = p.Position[0]+p.Size[0]/2, p.Position[1]+p.Size[1]/2
+				}
+				trails[t].Points = append(trails[t].Points, p.Position[:]...)
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -18,21 +19,23 @@ type subject struct {
 type history struct {
 	pass
 	subject
-	values [2][]float64
+	values [3][]float64 // A, B, and A minus B
 }
 
-func (s subject) valueIn(record *trace.Record) (float64, bool) {
-	if s.Drift {
-		told, ok := record.Get("time").Number()
-		truth, known := record.Get("true_time").Number()
-		// Below a nanosecond the difference is the subtraction's own rounding.
-		return math.Round((told-truth)*1e9) / 1e9, ok && known
+func (s subject) valueIn(record *trace.Record) trace.Value {
+	switch {
+	case record == nil:
+		return trace.Value{}
+	case !s.Drift:
+		return record.Get(s.Field)
 	}
-	value := record.Get(s.Field)
-	if value.Kind == trace.Bool {
-		return float64(value.Bits), true
+	told, ok := record.Get("time").Number()
+	truth, known := record.Get("true_time").Number()
+	if !ok || !known {
+		return trace.Value{}
 	}
-	return value.Number()
+	// Below a nanosecond the difference is the subtraction's own rounding.
+	return trace.Float64Value(math.Round((told-truth)*1e9) / 1e9)
 }
 
 func (d *Desk) newHistory(s subject) *history {
@@ -43,13 +46,15 @@ func (d *Desk) newHistory(s subject) *history {
 		if found < 0 {
 			return
 		}
+		var values [2]trace.Value
 		for i, record := range frame.records(frame.rows[found]) {
-			if record == nil {
-				continue
-			}
-			if value, ok := s.valueIn(record); ok && !math.IsInf(value, 0) {
+			values[i] = s.valueIn(record)
+			if value, ok := plotted(values[i]); ok {
 				h.values[i][frame.at] = value
 			}
+		}
+		if gap, ok := subtract(values); ok {
+			h.values[2][frame.at] = gap
 		}
 	}
 	h.resize(d, 0)
@@ -65,10 +70,12 @@ func (h *history) resize(d *Desk, keep int) {
 
 type historyQuestion struct {
 	subject
-	Columns int
+	Columns  int
+	From, To int // the places in view; the whole lifetime unless To is greater
 }
 
 // History gives, per column of the subject's lifetime, the least and greatest value on each side.
+// A second array has the same of A minus B, and of its size where that is not zero.
 func (d *Desk) History(q historyQuestion) (Answer, error) {
 	slot := &d.histories[0]
 	if q.Drift {
@@ -88,22 +95,19 @@ func (d *Desk) History(q historyQuestion) (Answer, error) {
 			from, to = min(from, first), max(to, last)
 		}
 	}
+	life := [2]int{from, to}
+	if max(from, q.From) < min(to, q.To) {
+		from, to = max(from, q.From), min(to, q.To)
+	}
 	n := max(to-from, 0)
 	columns := min(max(q.Columns, 0), maxColumns, n)
-	ranges := make([]float64, 0, 4*columns)
+	ranges, gaps := make([]float64, 0, 4*columns), make([]float64, 0, 4*columns)
+	itself := func(v float64) float64 { return v }
+	size := func(v float64) float64 { return cmp.Or(math.Abs(v), math.NaN()) }
 	for c := range columns {
-		for _, values := range h.values {
-			low, high := math.Inf(1), math.Inf(-1)
-			for _, v := range values[from+c*n/columns : from+(c+1)*n/columns] {
-				if v < low {
-					low = v
-				}
-				if v > high {
-					high = v
-				}
-			}
-			ranges = append(ranges, low, high)
-		}
+		first, last := from+c*n/columns, from+(c+1)*n/columns
+		ranges = appendRange(appendRange(ranges, h.values[0][first:last], itself), h.values[1][first:last], itself)
+		gaps = appendRange(appendRange(gaps, h.values[2][first:last], itself), h.values[2][first:last], size)
 	}
 	return Answer{
 		Value: struct {
@@ -111,7 +115,19 @@ func (d *Desk) History(q historyQuestion) (Answer, error) {
 			To      int     `json:"to"`
 			Columns int     `json:"columns"`
 			Done    float64 `json:"done"`
-		}{from, to, columns, h.progress()},
-		Arrays: [][]byte{bytesOf(ranges)},
+			Life    [2]int  `json:"life"`
+		}{from, to, columns, h.progress(), life},
+		Arrays: [][]byte{bytesOf(ranges), bytesOf(gaps)},
 	}, nil
+}
+
+// appendRange appends the least and the greatest that a measure gives, passing over NaN.
+func appendRange(ranges, values []float64, measure func(float64) float64) []float64 {
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, v := range values {
+		if v = measure(v); !math.IsNaN(v) {
+			low, high = min(low, v), max(high, v)
+		}
+	}
+	return append(ranges, low, high)
 }

@@ -156,7 +156,13 @@ func (d *Desk) Log(q logQuestion) (Answer, error) {
 		if err := d.view.load(q.At); err != nil {
 			return Answer{}, err
 		}
-		selected := slices.IndexFunc(l.matching(d.view), func(row diff.Row) bool { return objectOf(row) == q.Selected })
+		rows := l.matching(d.view)
+		isSelected := func(row diff.Row) bool { return objectOf(row) == q.Selected }
+		unequal := func(row diff.Row) bool { return d.view.change(row).counts() }
+		selected := slices.IndexFunc(rows, func(row diff.Row) bool { return isSelected(row) && (unequal(row) || q.Selected != "") })
+		if selected < 0 {
+			selected = slices.IndexFunc(rows, unequal)
+		}
 		top += max(selected, 0) - count/3
 	}
 	top = max(min(top, total-count), 0)

@@ -106,20 +106,22 @@ func (d *Desk) follow(turn time.Duration) error {
 }
 
 type summary struct {
-	Sides     [2]*sideSummary `json:"sides"`
-	Verdict   *verdict        `json:"verdict"`
-	Cause     *Explanation    `json:"cause"`
-	Start     int             `json:"start"` // the place to open at where nothing differs
-	Tail      int             `json:"tail"`
-	Growing   bool            `json:"growing"`
-	Hazards   int             `json:"hazards"`
-	Game      bool            `json:"game"`
-	Positions bool            `json:"positions"`
-	Records   bool            `json:"records"`
-	Objects   bool            `json:"objects"`
-	Events    bool            `json:"events"`
-	Spans     bool            `json:"spans"`
-	Clock     bool            `json:"clock"`
+	Sides    [2]*sideSummary `json:"sides"`
+	Verdict  *verdict        `json:"verdict"`
+	Cause    *Explanation    `json:"cause"`
+	Start    int             `json:"start"` // the place to open at where nothing differs
+	Tail     int             `json:"tail"`
+	Growing  bool            `json:"growing"`
+	Hazards  int             `json:"hazards"`
+	Game     bool            `json:"game"`
+	Position []string        `json:"position"` // the fields that place an object
+	Numeric  []string        `json:"numeric"`  // those that could
+	Show     string          `json:"show"`     // the rows with which the logs open
+	Records  bool            `json:"records"`
+	Objects  bool            `json:"objects"`
+	Events   bool            `json:"events"`
+	Spans    bool            `json:"spans"`
+	Clock    bool            `json:"clock"`
 }
 
 type sideSummary struct {
@@ -204,7 +206,7 @@ type Explanation struct {
 
 // Summary says what is open and which panes have something to show. Its array is the frames' numbers.
 func (d *Desk) Summary() (answer Answer, err error) {
-	s := summary{Tail: d.tail(), Growing: d.growing(), Hazards: d.Hazards(), Game: d.drawn, Positions: d.drawn, Records: d.sides[1] != nil}
+	s := summary{Tail: d.tail(), Growing: d.growing(), Hazards: d.Hazards(), Game: d.drawn, Position: []string{}, Numeric: []string{}, Show: "all", Records: d.sides[1] != nil}
 	for i, side := range d.sides {
 		if side == nil {
 			continue
@@ -226,6 +228,10 @@ func (d *Desk) Summary() (answer Answer, err error) {
 		if d.timeline.Slot(at) > d.timeline.Slot(s.Start) {
 			s.Start = at
 		}
+	}
+	// The game's story is in its events. Elsewhere they must not hide a difference in the state.
+	if s.Events && (d.drawn || d.report == nil || d.report.First == nil || d.report.First.Event != "") {
+		s.Show = "events"
 	}
 	var why *cause.Cause
 	if r := d.report; r != nil {
@@ -276,14 +282,17 @@ const sampledFrames = 5
 
 func (s *side) sample(into *summary) error {
 	scanner, last := s.Trace.Scan(), s.Trace.Len()-1
+	var poses poser
 	for i := 0; i < sampledFrames && last >= 0; i++ {
 		f, err := scanner.Frame(i * last / (sampledFrames - 1))
 		if err != nil {
 			return s.blame(err)
 		}
-		_, clock := subject{Drift: true}.valueIn(&f.Own)
+		_, clock := plotted(subject{Drift: true}.valueIn(&f.Own))
 		into.Clock, into.Records = into.Clock || clock, into.Records || len(f.Own.Bits) > 0
-		into.Positions = into.Positions || slices.ContainsFunc(f.Objects, func(r trace.Record) bool { return placeOf(&r) != nil })
+		for n := range f.Objects {
+			poses.offer(&f.Objects[n], into)
+		}
 	}
 	return nil
 }
