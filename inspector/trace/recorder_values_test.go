@@ -183,7 +183,7 @@ func TestWhatCannotBeRecordedIsAGap(t *testing.T) {
 	}
 	hits, c := 0, make(chan int)
 	g := func() *game {
-		return &game{events: c, onHit: func() { hits++ }, log: os.Stdin, lock: new(sync.Mutex), skipped: c, noted: c}
+		return &game{cache: sync.Map{}, unset: nil, events: c, onHit: func() { hits++ }, log: os.Stdin, lock: new(sync.Mutex), skipped: c, noted: c}
 	}
 	_, gaps := recorded(t, []*game{g(), g()})
 	want := []string{
