@@ -51,7 +51,7 @@ var commands []command
 // helpOrder lists the commands as a new user meets them.
 var helpOrder = []string{
 	"serve", "run", "verify", "faults", "shrink", "soak", "worker",
-	"diff", "hazards", "info", "open", "repeat", "export", "drift", "push", "stream",
+	"diff", "hazards", "info", "open", "repeat", "why", "export", "drift", "push", "stream",
 	"version", "completion",
 }
 

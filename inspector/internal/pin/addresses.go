@@ -1,0 +1,130 @@
+//go:build !js
+
+package pin
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/tracer"
+)
+
+// Addresses is where memory lies.
+var Addresses = &Class{
+	Name: "addresses",
+	Cure: "Never sort, hash or seed by a pointer or an object's identity; give each object a number and use that.",
+	when: func(level Level) string {
+		return choose(level, "memory lies at other addresses", "the allocator hands out memory in another order", "memory lies at other addresses")
+	},
+	unavailable: func() error { return cmp.Or(tracer.Available(), tracer.CanFixAddresses()) },
+}
+
+func init() { Addresses.apply = applyAddresses }
+
+const (
+	page = 4096
+	// The flags of mmap.
+	private, fixed, anonymous = 0x2, 0x10, 0x20
+)
+
+// applyAddresses turns randomisation off in variations too, and moves things itself, so that they repeat.
+func applyAddresses(w *World, level Level) {
+	plan := w.plan()
+	plan.FixedAddresses, w.padding = true, new(int(level%64)*1072)
+	plan.OnEvery = w.noteFootprint
+	if level == Pinned {
+		return
+	}
+	pages := 1 + tracer.Mix(0, uint64(level))%(1<<13) | 1
+	plan.OnExec = append(plan.OnExec, func(img tracer.Image) {
+		img.Inject(tracer.Brk, uint64(img.Inject(tracer.Brk))+pages*page+uint64(level%64)*48)
+		img.Inject(tracer.Mmap, 0, (pages<<10+pages)*page%(1<<30), 0, private|anonymous, ^uint64(0))
+	})
+	refuseFirstWish(plan, level)
+	plan.BottomUp = choose(level, false, false, true)
+	if choose(level, false, true, false) {
+		scatter(w)
+	}
+}
+
+// refuseFirstWish moves the heap of a runtime that asks for an address of its own choosing, as Go does.
+func refuseFirstWish(plan *tracer.Plan, level Level) {
+	const large = 64 << 20
+	refused := map[int]Level{}
+	plan.OnExec = append(plan.OnExec, func(img tracer.Image) { delete(refused, img.Process()) })
+	plan.Handle(func(c tracer.Call) {
+		if c.Arg(0) != 0 && c.Arg(1) >= large && c.Arg(3)&(fixed|anonymous) == anonymous && refused[c.Process()] < choose[Level](level, 1, 2, 3) {
+			refused[c.Process()]++
+			c.SetArg(0, 0)
+		}
+	}, tracer.Mmap)
+}
+
+// scatter has malloc map each block by itself. Mappings go downwards, so
+// blocks lie in the opposite order to the usual, which randomisation never does.
+func scatter(w *World) {
+	const (
+		mostFrees = 2000 // each costs two system calls
+		smallest  = 128 << 10
+		isMapped  = 0x2 // in the size that stands before one of malloc's blocks
+	)
+	w.extend(tunables, ":", "glibc.malloc.mmap_threshold=0:glibc.malloc.mmap_max=4096")
+	type history struct {
+		callers       map[uint64]uint64 // by the address that they mapped
+		malloc, frees uint64
+	}
+	processes := map[int]*history{}
+	of := func(t tracer.Thread) *history {
+		if processes[t.Process()] == nil {
+			processes[t.Process()] = &history{callers: map[uint64]uint64{}}
+		}
+		return processes[t.Process()]
+	}
+	w.Plan.OnExec = append(w.Plan.OnExec, func(img tracer.Image) { delete(processes, img.Process()) })
+	w.Plan.Handle(func(c tracer.Call) {
+		switch h := of(c); {
+		case c.Arg(1) >= smallest || c.Arg(3) != private|anonymous:
+		case h.frees > mostFrees && c.Caller() == h.malloc:
+			c.Return(tracer.NoMemory) // on which it goes back to its heap
+		case h.malloc == 0:
+			caller := c.Caller()
+			c.After(func(result int64) int64 {
+				h.callers[uint64(result)] = caller
+				return result
+			})
+		}
+	}, tracer.Mmap)
+	w.Plan.Handle(func(c tracer.Call) {
+		if h, header := of(c), tracer.ReadWords(c, c.Arg(0), 2); header != nil && header[1] == c.Arg(1)|isMapped {
+			h.malloc, h.frees = cmp.Or(h.malloc, h.callers[c.Arg(0)]), h.frees+1
+		}
+	}, tracer.Munmap)
+}
+
+// noteFootprint digests the buffers that a program hands to the kernel. They move when its allocations do.
+func (w *World) noteFootprint(c tracer.Call) {
+	const write = 1
+	switch c.Number() {
+	case tracer.Read, write, tracer.Getdents64:
+		w.observed.Digests[Addresses] += tracer.Mix(c.Arg(1), uint64(c.Birth()))
+	case tracer.Mmap:
+		w.note(Addresses, c.Arg(0)+c.Arg(1)+uint64(c.Birth()))
+	}
+}
+
+// pad gives the arguments and the environment a fixed length, since the stack lies below them.
+func (w *World) pad(args []string) {
+	const (
+		name    = "DANDY_PADDING"
+		pointer = 8
+		// room is more than the classes add, and what the length is rounded up to.
+		room = 4096
+	)
+	size := func(texts []string) int { return len(strings.Join(texts, "\x00")) + pointer*len(texts) }
+	for _, entry := range w.Env {
+		w.note(Addresses, uint64(len(entry))) // an interpreter copies each to its heap
+	}
+	w.set(name, "")
+	whole := (size(w.inherited)+size(args))/room*room + 2*room
+	w.set(name, strings.Repeat("x", max(whole-size(w.Env)-size(args), 0)+*w.padding))
+}

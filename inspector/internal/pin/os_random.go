@@ -1,0 +1,77 @@
+//go:build !js
+
+package pin
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/symbols"
+	"github.com/dandyscope/dandyscope/inspector/internal/tracer"
+)
+
+// OSRandom is entropy, from the kernel or the processor.
+var OSRandom = &Class{
+	Name:        "os-random",
+	Cure:        "Seed every generator from the replay, and sort a hash table's keys before going through them.",
+	when:        func(Level) string { return "the system gives other random bytes" },
+	unavailable: tracer.Available,
+}
+
+func init() { OSRandom.apply = applyRandom }
+
+// StartBytes names, as a call, the random bytes that the kernel gives each new program.
+const StartBytes = "AT_RANDOM"
+
+const (
+	randomDevice, urandomDevice = 0x108, 0x109
+	// longestDraw is all that one call gives; the program asks again for the rest.
+	longestDraw = 32<<20 - 1
+	// OpenSSL's pool is seeded with at least this many bytes, and among a thread's first draws.
+	poolSeed, poolDraws = 32, 16
+)
+
+func applyRandom(w *World, level Level) {
+	draws := map[string]int{}
+	// Each thread has a stream of its own, so that the order of threads does not decide who gets what.
+	draw := func(t tracer.Thread, call string, size uint64) []byte {
+		draws[t.Lineage()]++
+		name, seed := fmt.Sprint(t.Lineage(), " ", draws[t.Lineage()], " "), Pinned
+		if w.reading(OSRandom, t, call) {
+			seed = level
+		}
+		digest := sha256.Sum256(fmt.Append(nil, name, size))
+		w.observed.Digests[OSRandom] += binary.LittleEndian.Uint64(digest[:])
+		drawn := make([]byte, min(size, longestDraw))
+		_, _ = rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, name, seed))).Read(drawn)
+		return drawn
+	}
+	fill := func(c tracer.Call, call string, address, size uint64) {
+		if size >= poolSeed && !w.observed.Stirs && draws[c.Lineage()] < poolDraws {
+			w.observed.Stirs = slices.ContainsFunc(symbols.Mappings(c.ID()), func(m symbols.Mapping) bool { return symbols.Exports(m.Path, "RAND_bytes") })
+		}
+		drawn := draw(c, call, size)
+		if c.Return(int64(len(drawn))); !c.Write(address, drawn) {
+			c.Return(tracer.BadAddress)
+		}
+	}
+	plan := w.plan()
+	plan.OnExec = append(plan.OnExec, func(img tracer.Image) { img.Write(img.Random(), draw(img, StartBytes, 16)) })
+	plan.RandomInstruction = func(t tracer.Thread) uint64 { return binary.LittleEndian.Uint64(draw(t, "rdrand", 8)) }
+	plan.Handle(func(c tracer.Call) { fill(c, "getrandom", c.Arg(0), c.Arg(1)) }, tracer.Getrandom)
+	plan.Handle(func(c tracer.Call) {
+		if device := c.Device(0); device != randomDevice && device != urandomDevice {
+			return
+		}
+		buffer := []uint64{c.Arg(1), c.Arg(2)}
+		if c.Number() == tracer.Readv {
+			buffer = tracer.ReadWords(c, c.Arg(1), 2) // the first of several: a read may be short
+		}
+		if buffer != nil {
+			fill(c, "a read of /dev/urandom", buffer[0], buffer[1])
+		}
+	}, tracer.Read, tracer.Pread64, tracer.Readv)
+}

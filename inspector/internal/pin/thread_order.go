@@ -1,0 +1,94 @@
+//go:build !js
+
+package pin
+
+import (
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/tracer"
+)
+
+// ThreadOrder is which thread or process runs first.
+var ThreadOrder = &Class{
+	Name:        "thread-order",
+	Cure:        "Let each thread write only its own results, and combine them in a fixed order when all have finished.",
+	when:        func(Level) string { return "threads take their turns in another order" },
+	unavailable: tracer.Available,
+	apply: func(w *World, level Level) {
+		var order tracer.Order = inTurn{}
+		if level > Pinned {
+			random := rand.New(rand.NewPCG(uint64(level), 0))
+			order = choose[tracer.Order](level, inTurn{backwards: true}, &shuffled{random: random, eager: true}, &shuffled{random: random, stepped: map[int]int{}})
+		}
+		w.plan().Order = order
+	},
+}
+
+// inTurn lets a thread run until it waits, and then the one born after it, or before it.
+type inTurn struct{ backwards bool }
+
+func (o inTurn) Next(ready []tracer.Thread, last tracer.Thread) int {
+	at, found := slices.BinarySearchFunc(ready, last.Birth(), func(t tracer.Thread, birth int) int { return t.Birth() - birth })
+	if o.backwards && !found {
+		at += len(ready) - 1
+	}
+	return at % len(ready)
+}
+
+func (inTurn) Steps(tracer.Thread) int  { return 0 }
+func (inTurn) Stall(time.Duration) bool { return false }
+
+const (
+	// Stepping costs some microseconds an instruction. It is spent on the start
+	// of each thread, in short bursts, which is where it finds an update without a lock.
+	longestBurst   = 60
+	stepsPerThread = 2500
+	stepsPerRun    = 20_000
+	// A stall is no longer than a time slice, and all together too short to set off a watchdog.
+	longestStall = 10 * time.Millisecond
+	stallsPerRun = 300 * time.Millisecond
+)
+
+// shuffled chooses at random, from a seed.
+type shuffled struct {
+	random *rand.Rand
+	// eager runs a thread as soon as it is born or woken, ahead of the one that did so.
+	eager   bool
+	before  []tracer.Thread
+	stepped map[int]int // instructions, by birth; nil for none
+	steps   int
+	stalled time.Duration
+}
+
+func (o *shuffled) Next(ready []tracer.Thread, last tracer.Thread) int {
+	before := o.before
+	o.before = ready
+	if o.eager {
+		if woken := slices.IndexFunc(ready, func(t tracer.Thread) bool { return !slices.Contains(before, t) }); woken >= 0 {
+			return woken
+		}
+		if at := slices.Index(ready, last); at >= 0 && o.random.IntN(4) > 0 {
+			return at
+		}
+	}
+	return o.random.IntN(len(ready))
+}
+
+func (o *shuffled) Steps(t tracer.Thread) int {
+	if o.stepped == nil || o.steps > stepsPerRun || o.stepped[t.Birth()] > stepsPerThread {
+		return 0
+	}
+	burst := 1 + o.random.IntN(longestBurst)
+	o.steps, o.stepped[t.Birth()] = o.steps+burst, o.stepped[t.Birth()]+burst
+	return burst
+}
+
+func (o *shuffled) Stall(d time.Duration) bool {
+	if d > longestStall || o.stalled > stallsPerRun || o.random.IntN(4) > 0 {
+		return false
+	}
+	o.stalled += max(d, 100*time.Microsecond)
+	return true
+}

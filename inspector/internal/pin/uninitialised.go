@@ -1,0 +1,23 @@
+//go:build !js
+
+package pin
+
+import "fmt"
+
+// Uninitialised is what the heap held before.
+var Uninitialised = &Class{
+	Name:          "uninitialised",
+	Cure:          "Give every field a value when its object is made; Valgrind or MemorySanitizer finds the read.",
+	ByEnvironment: true,
+	when:          func(Level) string { return "fresh heap memory holds other bytes" },
+	unavailable:   needsGlibc,
+	apply: func(w *World, level Level) {
+		// Pinned memory is zero. The others read as a large number, a negative one and a small odd one.
+		var fill byte
+		if level > Pinned {
+			fill = choose[byte](level, 0x4b, 0xc6, 0x01)
+		}
+		// malloc fills with the complement of this byte, but not the blocks that come from a thread's cache.
+		w.extend(tunables, ":", fmt.Sprintf("glibc.malloc.tcache_count=0:glibc.malloc.perturb=%#02x", ^fill))
+	},
+}

@@ -1,0 +1,157 @@
+//go:build !js
+
+package pin
+
+import (
+	"time"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/tracer"
+)
+
+// WallClock is any clock: the date, elapsed time and processor time.
+var WallClock = &Class{
+	Name: "wall-clock",
+	Cure: "Count frames in place of time, and take seeds from the replay. If the field only reports a timing, leave it out with --ignore.",
+	when: func(level Level) string {
+		if level == DateOnly {
+			return "the clock reads another date and time"
+		}
+		return "the clock reads another time and runs at another pace"
+	},
+	unavailable: tracer.Available,
+}
+
+func init() { WallClock.apply = applyClock }
+
+const (
+	// pinnedDate is noon on Wednesday 15 January 2025, in UTC.
+	pinnedDate   = 1736942400 * time.Second
+	pinnedUptime = 1000 * time.Second
+	// calmGrain is what a calm clock rounds down to, so that a few readings more or less do not show.
+	calmGrain = 10 * time.Millisecond
+)
+
+// A clock moves when it is read and when every thread waits, and so is the same in every run.
+type clock struct {
+	w     *World
+	level Level
+	// varied is set from the first reading that the variation applies to.
+	varied    bool
+	now, busy time.Duration
+	reads     int
+	shown     time.Duration
+}
+
+func applyClock(w *World, level Level) {
+	k := &clock{w: w, level: level}
+	k.varied = (level > Pinned || level == DateOnly) && w.focus.Class != WallClock
+	plan := w.plan()
+	plan.Clock = k
+	plan.Handle(k.answer, tracer.ClockGettime, tracer.Gettimeofday, tracer.Time, tracer.Times, tracer.Getrusage, tracer.Sysinfo)
+}
+
+// The clocks of POSIX that are not a time since boot. Those below zero are the processor time of a given thread.
+const (
+	realtime, processTime, threadTime = 0, 2, 3
+	realtimeCoarse, realtimeAlarm     = 5, 8
+	atomicTime, monotonic             = 11, 1
+)
+
+func (k *clock) answer(c tracer.Call) {
+	switch c.Number() {
+	case tracer.ClockGettime:
+		c.Return(tracer.WriteTime(c, c.Arg(1), k.read(c, int32(c.Arg(0)), "clock_gettime"), time.Nanosecond))
+	case tracer.Gettimeofday:
+		if c.Arg(1) != 0 {
+			tracer.WriteWords(c, c.Arg(1), 0)
+		}
+		if c.Return(0); c.Arg(0) != 0 {
+			c.Return(tracer.WriteTime(c, c.Arg(0), k.read(c, realtime, "gettimeofday"), time.Microsecond))
+		}
+	case tracer.Time:
+		seconds := k.read(c, realtime, "time") / time.Second
+		if c.Return(int64(seconds)); c.Arg(0) != 0 {
+			tracer.WriteWords(c, c.Arg(0), uint64(seconds))
+		}
+	case tracer.Times:
+		const tick = 10 * time.Millisecond
+		used := k.read(c, processTime, "times")
+		if c.Return(int64((k.Origin(monotonic) + k.now) / tick)); c.Arg(0) != 0 {
+			tracer.WriteWords(c, c.Arg(0), uint64(used/tick), 0, 0, 0)
+		}
+	case tracer.Getrusage:
+		const words = 18
+		tracer.WriteWords(c, c.Arg(1), make([]uint64, words)...)
+		c.Return(tracer.WriteTime(c, c.Arg(1), k.read(c, processTime, "getrusage"), time.Microsecond))
+	case tracer.Sysinfo:
+		c.After(func(result int64) int64 {
+			tracer.WriteWords(c, c.Arg(0), uint64((k.Origin(monotonic)+k.now)/time.Second), 0, 0, 0) // and no load
+			return result
+		})
+	}
+}
+
+func (k *clock) read(t tracer.Thread, id int32, call string) time.Duration {
+	k.varied = k.w.reading(WallClock, t, call) && (k.level > Pinned || k.level == DateOnly)
+	tick := k.tick()
+	k.now, k.busy, k.reads = k.now+tick, k.busy+tick, k.reads+1
+	shown, reading := k.now, k.Origin(id)+k.now
+	if k.level == Calm {
+		shown, reading = shown.Truncate(calmGrain), reading.Truncate(calmGrain)
+	}
+	if shown != k.shown {
+		k.shown = shown
+		k.w.note(WallClock, uint64(shown)+uint64(t.Birth()))
+	}
+	return reading
+}
+
+// tick is how long a reading takes. It grows, so that a program which spins on the clock soon gets there.
+func (k *clock) tick() time.Duration {
+	const quickReads, readsPerStep, longest = 2000, 80, 100
+	tick := time.Duration(1+min(max(k.reads-quickReads, 0)/readsPerStep, longest)) * time.Microsecond
+	if !k.varied || k.level == DateOnly {
+		return tick
+	}
+	// Delays grow rare, so that they add up to seconds and do not set off a watchdog.
+	var hitch, drag time.Duration
+	if tracer.Mix(uint64(k.level), uint64(k.reads))%uint64(3+k.reads/16) == 0 {
+		hitch = 41 * time.Millisecond
+	}
+	if k.reads < quickReads {
+		drag = 1300 * time.Microsecond
+	}
+	return tick + choose(k.level, 36*time.Microsecond, hitch, drag) + time.Duration(k.level)*137
+}
+
+func (k *clock) Now() time.Duration        { return k.now }
+func (k *clock) AdvanceTo(t time.Duration) { k.now = max(k.now, t) }
+
+// Deadline oversleeps in a variation, as a busy machine does.
+func (k *clock) Deadline(t time.Duration) time.Duration {
+	if length := t - k.now; k.varied && k.level != DateOnly {
+		return t + min(length/8, 20*time.Millisecond) + min(length, 1100*time.Microsecond)
+	}
+	return t
+}
+
+// Origin differs in a variation in every part of the date, from the year to the nanosecond.
+func (k *clock) Origin(id int32) time.Duration {
+	const day = 24 * time.Hour
+	var date, uptime time.Duration
+	if k.varied {
+		level := max(k.level, 1)
+		uptime = time.Duration(level) * 1_237_456_789
+		date = uptime + choose(level, 507*day+9*time.Hour+17*time.Minute, 1075*day+15*time.Hour+43*time.Minute+20*time.Second, 1629*day+21*time.Hour+31*time.Minute+44*time.Second)
+	}
+	switch {
+	case id == realtime, id == realtimeCoarse, id == realtimeAlarm, id == atomicTime:
+		return pinnedDate + date
+	case id == processTime, id == threadTime, id < 0:
+		return uptime/64 + k.busy - k.now
+	}
+	return pinnedUptime + uptime
+}
+
+// Cycles counts at 3 GHz.
+func (k *clock) Cycles(t tracer.Thread) uint64 { return 3 * uint64(k.read(t, monotonic, "rdtsc")) }

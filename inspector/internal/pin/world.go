@@ -1,0 +1,210 @@
+//go:build !js
+
+package pin
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/symbols"
+	"github.com/dandyscope/dandyscope/inspector/internal/tracer"
+)
+
+// A World is the surroundings of one run.
+type World struct {
+	Env []string
+	// Plan is nil if the environment does it all.
+	Plan *tracer.Plan
+
+	setting   Setting
+	focus     Focus
+	inherited []string
+	folder    string
+	observed  Observed
+	isGo      bool
+	// padding is how much longer than usual the environment is to be, where its length is pinned.
+	padding *int
+	err     error
+}
+
+// A Focus narrows a variation of the clock or of entropy to the later calls, which count from 0.
+type Focus struct {
+	Class *Class
+	From  int
+	// Locate asks where the first of them is made.
+	Locate bool
+}
+
+// Observed is what a traced run took from its world.
+type Observed struct {
+	// Digests has an entry for each class that another can disturb. If it is the same in two
+	// runs, the program was given the same by that class, whatever else was varied.
+	Digests map[*Class]uint64
+	// Calls counts the readings of the clock and of entropy.
+	Calls map[*Class]int
+	Site  *Site
+	// Shares says that it wrote a file besides its log or used a socket, so that two runs at once might meet.
+	Shares bool
+	// Stirs says that it drew entropy into OpenSSL's pool, as Node does, which stirs in addresses, ids and the time.
+	Stirs bool
+	// Forced says that a thread had to be stopped at a point that no other run repeats.
+	Forced bool
+}
+
+// A Site is a call and the functions that it was made in, the innermost first.
+type Site struct {
+	Call  string
+	Stack []symbols.Frame
+}
+
+// A Stage is what the worlds of one command have in common.
+type Stage struct {
+	// Folder is for the files that stand in for the system's.
+	Folder string
+	Args   []string
+	Log    string
+}
+
+// NewWorld applies a setting.
+func NewWorld(stage Stage, setting Setting, focus Focus) (*World, error) {
+	w := &World{
+		Env: os.Environ(), inherited: os.Environ(), setting: setting, focus: focus, folder: stage.Folder,
+		observed: Observed{Digests: map[*Class]uint64{}, Calls: map[*Class]int{}},
+	}
+	for _, c := range Classes {
+		if level, set := setting[c]; set {
+			c.apply(w, level)
+		}
+	}
+	if w.Plan != nil {
+		w.watchSharing(stage.Log)
+		w.Plan.OnExec = append(w.Plan.OnExec, func(img tracer.Image) { w.isGo = w.isGo || symbols.IsGo(img.Executable()) })
+		// The leak checker traces its own process, which cannot be traced twice.
+		w.extend("LSAN_OPTIONS", ":", "detect_leaks=0")
+	}
+	if w.padding != nil {
+		w.pad(stage.Args)
+	}
+	return w, w.err
+}
+
+// Observed returns what was seen of a run that has ended.
+func (w *World) Observed(result tracer.Result) Observed {
+	o := w.observed
+	o.Forced, o.Digests[ThreadOrder] = result.Forced, result.Schedule
+	if w.isGo {
+		// Go seeds a generator for each thread, and a goroutine draws from whichever it is on.
+		o.Digests[OSRandom] += result.Schedule
+	}
+	if o.Stirs {
+		o.Digests[OSRandom] += xxhash.Sum64String(w.setting.With(Free, OSRandom).String())
+	}
+	return o
+}
+
+// plan returns the plan, and so has the run traced.
+func (w *World) plan() *tracer.Plan {
+	if w.Plan == nil {
+		w.Plan = &tracer.Plan{}
+	}
+	return w.Plan
+}
+
+// reading counts a call of the clock or of entropy, and says whether a variation applies to it.
+func (w *World) reading(c *Class, t tracer.Thread, call string) bool {
+	index := w.observed.Calls[c]
+	w.observed.Calls[c]++
+	if w.focus.Class != c {
+		return true
+	}
+	if w.focus.Locate && index == w.focus.From {
+		w.observed.Site = &Site{call, t.Stack()}
+	}
+	return index >= w.focus.From
+}
+
+func (w *World) note(c *Class, value uint64) {
+	w.observed.Digests[c] = tracer.Mix(w.observed.Digests[c], value)
+}
+
+// set gives a variable its value, and returns the one that it had.
+func (w *World) set(name, value string) (old string) {
+	w.Env = slices.DeleteFunc(w.Env, func(entry string) bool {
+		value, found := strings.CutPrefix(entry, name+"=")
+		if found {
+			old = value
+		}
+		return found
+	})
+	w.Env = append(w.Env, name+"="+value)
+	return old
+}
+
+// extend adds to a variable that holds a list.
+func (w *World) extend(name, separator, item string) {
+	if old := w.set(name, item); old != "" {
+		w.set(name, old+separator+item)
+	}
+}
+
+var writing sync.Mutex
+
+// file returns the path of a file with that content, which the name must decide.
+func (w *World) file(name string, content []byte) string {
+	writing.Lock()
+	defer writing.Unlock()
+	path := filepath.Join(w.folder, name)
+	if _, err := os.Stat(path); err != nil {
+		w.err = cmp.Or(w.err, os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, content, 0o666))
+	}
+	return path
+}
+
+// onOpen has f called with the index of the path among a call's arguments.
+func (w *World) onOpen(f func(c tracer.Call, path int)) {
+	w.plan().Handle(func(c tracer.Call) { f(c, 0) }, tracer.Open)
+	w.plan().Handle(func(c tracer.Call) { f(c, 1) }, tracer.Openat)
+}
+
+func (w *World) watchSharing(log string) {
+	const writes = 0x3 // O_WRONLY or O_RDWR
+	w.onOpen(func(c tracer.Call, i int) {
+		if c.Arg(i+1)&writes != 0 && !slices.Contains([]string{log, "/dev/null", "/dev/tty", "/dev/stdout", "/dev/stderr"}, c.Path(i)) {
+			w.observed.Shares = true
+		}
+	})
+	w.Plan.Handle(func(c tracer.Call) {
+		c.After(func(result int64) int64 {
+			const noSuchFile = -2
+			w.observed.Shares = w.observed.Shares || result != noSuchFile
+			return result
+		})
+	}, tracer.Bind, tracer.Connect, tracer.Creat, tracer.Flock, tracer.Link, tracer.Linkat, tracer.Mkdir, tracer.Mkdirat,
+		tracer.Rename, tracer.Renameat, tracer.Renameat2, tracer.Rmdir, tracer.Shmget, tracer.Symlink, tracer.Symlinkat,
+		tracer.Truncate, tracer.Unlink, tracer.Unlinkat)
+}
+
+// tunables is the variable by which glibc is set up.
+const tunables = "GLIBC_TUNABLES"
+
+func needsGlibc() error {
+	if loaders, _ := filepath.Glob("/lib*/ld-linux*"); runtime.GOOS != "linux" || loaders == nil {
+		return errors.New("it is varied through glibc, which this system lacks")
+	}
+	return nil
+}
+
+func needsUnix() error {
+	if runtime.GOOS == "windows" {
+		return errors.New("programs do not take it from the environment on Windows")
+	}
+	return nil
+}

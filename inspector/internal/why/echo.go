@@ -1,0 +1,135 @@
+//go:build !js
+
+package why
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/diff"
+	"github.com/dandyscope/dandyscope/inspector/internal/pin"
+)
+
+// Classes disturb each other. Another order of threads has the clock read at
+// other times, and another locale moves what is allocated after it. A program
+// that depends on the clock then differs when only the order was varied. That
+// is an echo, not a second cause: it is told by the disturbance, which the
+// tracer sees, and by moving no field that the true cause does not move.
+
+// mostFields bounds the comparisons spent on one pair. Past it, the rest count as an echo too.
+const mostFields = 24
+
+// disturbed says whether a class gave the program something else in one run than in the other.
+func disturbed(c *pin.Class, a, b *run) bool { return a.Digests[c] != b.Digests[c] }
+
+// disturbers returns the classes that commonly disturb one.
+func disturbers(c *pin.Class) []*pin.Class {
+	if c == pin.Addresses {
+		return []*pin.Class{pin.ThreadOrder, pin.CoreCount, pin.FileOrder, pin.TimeZone, pin.Locale}
+	}
+	return []*pin.Class{pin.WallClock, pin.OSRandom, pin.ThreadOrder, pin.CoreCount}
+}
+
+// beyond returns the first difference between two runs that is no echo of the findings, or nil.
+func (s *search) beyond(a, b *run, findings []*finding) *difference {
+	d := s.differ(a, b)
+	findings = slices.DeleteFunc(slices.Clone(findings), func(f *finding) bool { return !disturbed(f.class, a, b) })
+	if d == nil || len(findings) == 0 {
+		return d
+	}
+	opts := s.opts.Compare
+	for range mostFields {
+		if d.first() == nil {
+			break
+		}
+		glob := fieldGlob(d.first())
+		if slices.Contains(opts.Ignore, glob) {
+			break
+		}
+		if !slices.ContainsFunc(findings, func(f *finding) bool { return s.moves(f, glob) }) {
+			return d
+		}
+		opts.Ignore = append(slices.Clone(opts.Ignore), glob)
+		d = s.differUnder(a, b, opts)
+	}
+	for _, f := range findings {
+		f.hides = true
+	}
+	return nil
+}
+
+// moves says whether any variation of a finding's class changes those fields.
+func (s *search) moves(f *finding, glob string) bool {
+	opts := s.opts.Compare
+	opts.Only = []string{glob}
+	differs := func(b *run) bool {
+		d := s.differUnder(f.a, b, opts)
+		return d != nil && (d.report == nil || d.report.Verdict != diff.NothingCompared)
+	}
+	if differs(f.b) {
+		return true
+	}
+	for level := pin.Level(1); level <= pin.Variations; level++ {
+		if differs(s.cached(f.a.setting.With(level, f.class))[0]) {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	globSigns = regexp.MustCompile(`[*?\[\\,]`)
+	numbers   = regexp.MustCompile(`[0-9]+`)
+)
+
+// fieldGlob names a field in all objects of a kind, since which of them a cause reaches is often chance.
+func fieldGlob(d *diff.Difference) string {
+	name := d.Object
+	if d.Event != "" {
+		name = d.Event
+	}
+	switch whole := d.A == nil || d.B == nil; {
+	case name == "":
+		name = d.Field
+	case d.Field != "" && !whole:
+		name += "." + d.Field
+	}
+	return numbers.ReplaceAllString(globSigns.ReplaceAllString(name, "?"), "*")
+}
+
+// later returns the classes after this one, which the search would blame only after it.
+func (s *search) later(c *pin.Class) []*pin.Class { return s.classes[slices.Index(s.classes, c)+1:] }
+
+// isDirect says that a finding did not work through a later class: either it
+// disturbed none, or it also parts the runs where it can hardly do so.
+func (s *search) isDirect(f *finding) bool {
+	if !slices.ContainsFunc(s.later(f.class), func(c *pin.Class) bool { return disturbed(c, f.a, f.b) }) {
+		return true
+	}
+	if f.class == pin.WallClock {
+		return s.differ(f.a, s.cached(f.a.setting.With(pin.DateOnly, f.class))[0]) != nil
+	}
+	calm := f.a.setting.With(pin.Calm, pin.CoreCount, pin.WallClock)
+	pair := s.cached(calm, calm.With(f.level, f.class))
+	return s.differ(pair[0], pair[1]) != nil
+}
+
+// dropEchoes weighs each finding against the others, now that all are known.
+func (s *search) dropEchoes() {
+	weigh := func(f *finding, against func(other *finding) bool) {
+		others := slices.DeleteFunc(slices.Clone(s.findings), func(other *finding) bool { return other == f || !against(other) })
+		if f.own = s.beyond(f.a, f.b, others); f.own == nil {
+			s.findings = slices.DeleteFunc(s.findings, func(other *finding) bool { return other == f })
+		}
+	}
+	isLater := func(other, f *finding) bool { return slices.Contains(s.later(f.class), other.class) }
+	slices.SortFunc(s.findings, func(a, b *finding) int { return len(s.later(a.class)) - len(s.later(b.class)) })
+	for _, f := range slices.Clone(s.findings) {
+		if f.doubtful && !s.prevails(f) {
+			weigh(f, func(other *finding) bool { return isLater(other, f) })
+		}
+	}
+	for _, f := range slices.Clone(s.findings) {
+		weigh(f, func(other *finding) bool { return !isLater(other, f) })
+	}
+}

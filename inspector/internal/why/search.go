@@ -1,0 +1,141 @@
+//go:build !js
+
+package why
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/pin"
+)
+
+// A search is what is known so far of one command.
+type search struct {
+	*lab
+	report  *Report
+	classes []*pin.Class // that can be tried here
+
+	plain   [2]*run
+	control *run
+	// calm is the control with a clock that others cannot disturb, once the clock is known to matter.
+	calm     *run
+	findings []*finding
+	settled  []*pin.Class // each is a finding or an echo of one
+
+	// unsteady is two runs of one setting that differ.
+	unsteady    []*run
+	unexplained bool
+}
+
+// A finding is two runs that differ, and whose settings differ in one class.
+type finding struct {
+	class *pin.Class
+	level pin.Level
+	a, b  *run
+	// own is where they part for no other reason.
+	own *difference
+	// doubtful says that it may have worked through a class that comes after it.
+	doubtful bool
+	// hides says that other classes moved the same fields, perhaps by disturbing this one.
+	hides bool
+
+	confirmed            bool
+	same, parted, varied int // the runs of the proof
+}
+
+// freeTries is how often a setting that need not repeat is run before it counts as harmless.
+const freeTries = 2
+
+// repeats notes two runs of one setting that differ.
+func (s *search) repeats(a, b *run) bool {
+	if s.unsteady == nil && s.differ(a, b) != nil {
+		s.unsteady = []*run{a, b}
+	}
+	return s.unsteady == nil
+}
+
+func (s *search) found(c *pin.Class) *finding {
+	if at := slices.IndexFunc(s.findings, func(f *finding) bool { return f.class == c }); at >= 0 {
+		return s.findings[at]
+	}
+	return nil
+}
+
+// base is the run from which the next variations depart.
+func (s *search) base() *run {
+	if s.calm != nil && s.calm.Error == s.control.Error {
+		return s.calm
+	}
+	return s.control
+}
+
+// try varies those classes, and returns the run if it shows something that the findings do not account for.
+func (s *search) try(level pin.Level, classes []*pin.Class) (r *run, news bool) {
+	base := s.base()
+	setting := base.setting.With(level, classes...)
+	r = s.cached(setting)[0]
+	for tries := 1; level == pin.Free && tries < freeTries && s.differ(base, r) == nil; tries++ {
+		r = s.fresh(setting)[0]
+		s.runs[setting.String()] = r
+	}
+	firm := slices.DeleteFunc(slices.Clone(s.findings), func(f *finding) bool { return f.doubtful && !s.prevails(f) })
+	return r, s.beyond(base, r, firm) != nil
+}
+
+// prevails says that a doubtful clock is believed, since no calm one can be had to put it to the test.
+func (s *search) prevails(f *finding) bool {
+	return f.class == pin.WallClock && s.calm != nil && s.base() != s.calm
+}
+
+// hunt finds each of the classes that changes the log at that level.
+func (s *search) hunt(level pin.Level, classes []*pin.Class) {
+	for s.err == nil {
+		s.purpose = "varying what is left"
+		if classes = pin.Without(classes, s.settled...); len(classes) == 0 {
+			return
+		}
+		all, news := s.try(level, classes)
+		if s.found(pin.WallClock) != nil && s.calm == nil && s.differ(s.control, all) != nil && disturbed(pin.WallClock, s.control, all) {
+			s.calm = s.cached(s.control.setting.With(pin.Calm, pin.WallClock))[0]
+			continue
+		}
+		if !news {
+			return
+		}
+		// The shortest run of classes from the front that shows it ends in one that matters.
+		s.purpose = "narrowing down"
+		last := sort.Search(len(classes)-1, func(i int) bool {
+			_, news := s.try(level, classes[:i+1])
+			return news
+		})
+		s.isolate(level, classes[:last], classes[last])
+	}
+}
+
+// isolate makes a finding of a class: by itself if it can, and otherwise with the others varied on both sides.
+func (s *search) isolate(level pin.Level, others []*pin.Class, c *pin.Class) {
+	s.settled, s.purpose = append(s.settled, c), "varying "+c.Name
+	f := &finding{class: c, level: level, a: s.base()}
+	f.b, _ = s.try(level, []*pin.Class{c})
+	if s.differ(f.a, f.b) == nil && level != pin.Free {
+		f.a, _ = s.try(level, others)
+		f.b, _ = s.try(level, append(slices.Clone(others), c))
+	}
+	if f.own = s.differ(f.a, f.b); f.own != nil {
+		f.doubtful = !s.isDirect(f)
+		s.findings = append(s.findings, f)
+	}
+}
+
+// huntBehindOthers looks for a cause whose fields are those of another, among the classes that leave that one alone.
+func (s *search) huntBehindOthers() {
+	classes, hidden := s.classes, false
+	for _, f := range s.findings {
+		if f.hides {
+			classes, hidden = pin.Without(classes, disturbers(f.class)...), true
+		}
+	}
+	if hidden {
+		s.hunt(1, classes)
+	}
+}

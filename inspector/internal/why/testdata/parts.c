@@ -1,0 +1,234 @@
+// Each argument names a part, which gives one object its value in each frame.
+// With "hash" first, only a checksum of them all is logged.
+#define _GNU_SOURCE
+#include <dirent.h>
+#include <fcntl.h>
+#include <locale.h>
+#include <math.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/timerfd.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+#include <x86intrin.h>
+
+typedef uint64_t u64;
+enum { FRAMES = 12, WORKERS = 4 };
+
+static u64 mix(u64 h, u64 v) { return (h ^ v) * 1099511628211u + 1; }
+static u64 bits(double x) { u64 b; memcpy(&b, &x, 8); return b; }
+static double seconds(void) {
+  struct timespec t;
+  clock_gettime(CLOCK_MONOTONIC, &t);
+  return t.tv_sec + t.tv_nsec / 1e9;
+}
+static void in_threads(long n, void *(*work)(void *)) {
+  pthread_t threads[64];
+  for (long i = 0; i < n; i++) pthread_create(&threads[i], 0, work, (void *)i);
+  for (long i = 0; i < n; i++) pthread_join(threads[i], 0);
+}
+
+// Parts with a cause.
+
+static void seed_dice(void) {
+  srand(time(0)); // the clock that matters
+}
+static u64 dice(int frame) {
+  seconds();
+  if (frame == 0) seed_dice();
+  return frame < 5 ? 0 : rand() % 1000;
+}
+static u64 slow_frame(int frame) {
+  double began = seconds();
+  return seconds() - began > 1.0 / 30;
+}
+static u64 cpu_time(int frame) { return clock(); }
+static u64 cycles(int frame) { return __rdtsc() % 1000; }
+static u64 urandom(int frame) {
+  u64 seed = 0;
+  FILE *f = fopen("/dev/urandom", "r");
+  if (fread(&seed, 8, 1, f) != 1) exit(3); // the entropy that matters
+  fclose(f);
+  return seed;
+}
+static u64 pid(int frame) { return getpid() % 97; }
+static u64 pointer(int frame) { return (uintptr_t)malloc(24) / 16 % 1021; }
+static u64 function_pointer(int frame) { return (uintptr_t)function_pointer; }
+static u64 unset(int frame) {
+  struct { long x, y, hp; } volatile *knight = malloc(sizeof *knight);
+  u64 hp = frame < 7 ? 0 : knight->hp;
+  free((void *)knight);
+  return hp;
+}
+static u64 unset_crash(int frame) {
+  struct { long x, y, *target; } volatile *knight = malloc(sizeof *knight);
+  return knight->target ? *knight->target : 0;
+}
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static u64 arrivals;
+static void *arrive(void *id) {
+  pthread_mutex_lock(&lock);
+  arrivals = mix(arrivals, (u64)id);
+  pthread_mutex_unlock(&lock);
+  return 0;
+}
+static u64 arrival(int frame) { in_threads(WORKERS, arrive); return arrivals; }
+
+static volatile long score;
+static void *add_unlocked(void *id) { for (int i = 0; i < 500; i++) score++; return 0; }
+static u64 lost_update(int frame) { in_threads(2, add_unlocked); return score; }
+
+static u64 chunks(int frame) {
+  long n = sysconf(_SC_NPROCESSORS_ONLN);
+  float total = 0;
+  for (long c = 0; c < n; c++) {
+    float sum = 0;
+    for (long i = c; i < 1000; i += n) sum += 1.0f / (i + frame + 1);
+    total += sum;
+  }
+  return bits(total);
+}
+static u64 sines(int frame) {
+  u64 h = 0;
+  for (int i = 0; i < 3000; i++) h = mix(h, bits(sin(frame + i * 0.37)) ^ bits(exp(i * 0.001)));
+  return h;
+}
+static u64 listing(int frame) {
+  u64 h = 0;
+  DIR *folder = opendir("levels");
+  for (struct dirent *e; (e = readdir(folder));) if (e->d_name[0] != '.') h = mix(h, e->d_name[0]);
+  closedir(folder);
+  return h;
+}
+static u64 local_hour(int frame) { time_t saved = 1700000000; return localtime(&saved)->tm_hour; }
+static u64 parse(int frame) { setlocale(LC_ALL, ""); return atof("2.5") * 100; }
+static u64 counter_file(int frame) {
+  FILE *f = fopen(getenv("COUNTER"), "a");
+  fputc('.', f);
+  long size = ftell(f);
+  fclose(f);
+  return size;
+}
+
+// Correct parts.
+
+static u64 slots[64];
+static void *fill_slot(void *id) { slots[(long)id] = mix((u64)id, 7); return 0; }
+static u64 own_slots(int frame) {
+  in_threads(WORKERS, fill_slot);
+  u64 h = frame;
+  for (int i = 0; i < WORKERS; i++) h = mix(h, slots[i]);
+  return h;
+}
+static atomic_long next_job, job_sum;
+static void *take_jobs(void *id) { for (long j; (j = next_job++) < 200;) job_sum += j * j; return 0; }
+static u64 pool(int frame) {
+  long n = sysconf(_SC_NPROCESSORS_ONLN);
+  next_job = 0;
+  in_threads(n > 64 ? 64 : n, take_jobs);
+  return job_sum;
+}
+static atomic_int turn;
+static void *spin_for_turn(void *id) {
+  while (turn != 1 - (long)id) {}
+  arrivals = mix(arrivals, (u64)id);
+  turn++;
+  return 0;
+}
+static u64 spin(int frame) { turn = 0; in_threads(2, spin_for_turn); return arrivals; }
+static u64 paced(int frame) {
+  double due = seconds() + 0.002;
+  usleep(1000);
+  while (seconds() < due) {}
+  fprintf(stderr, "frame took %f\n", seconds() - due);
+  return frame;
+}
+static u64 timer(int frame) {
+  struct itimerspec due = {0};
+  clock_gettime(CLOCK_MONOTONIC, &due.it_value);
+  due.it_value.tv_nsec += 2000000;
+  if (due.it_value.tv_nsec >= 1000000000) due.it_value.tv_nsec -= 1000000000, due.it_value.tv_sec++;
+  struct pollfd p = {timerfd_create(CLOCK_MONOTONIC, 0), POLLIN};
+  timerfd_settime(p.fd, TFD_TIMER_ABSTIME, &due, 0);
+  int rang = poll(&p, 1, 60000);
+  close(p.fd);
+  return rang;
+}
+static u64 child(int frame) {
+  int ends[2], status, got = 0;
+  if (pipe(ends)) exit(3);
+  fflush(stdout);
+  pid_t id = fork();
+  if (id == 0) {
+    int self = getpid();
+    if (write(ends[1], &self, sizeof self) > 0) pause();
+    _exit(1);
+  }
+  if (read(ends[0], &got, sizeof got) < 0) exit(3);
+  kill(id, SIGTERM);
+  return mix(got == id, waitpid(id, &status, 0) == id) + WTERMSIG(status);
+}
+static void *sleep_long(void *id) { for (;;) sleep(1000); }
+static u64 cancel(int frame) {
+  pthread_t t;
+  void *result;
+  pthread_create(&t, 0, sleep_long, 0);
+  usleep(100);
+  pthread_cancel(t);
+  pthread_join(t, &result);
+  return result == PTHREAD_CANCELED;
+}
+static u64 sorted_listing(int frame) {
+  struct dirent **names;
+  u64 h = 0;
+  for (int i = 0, n = scandir("levels", &names, 0, alphasort); i < n; i++) h = mix(h, names[i]->d_name[0]);
+  return h;
+}
+static u64 churn(int frame) {
+  u64 h = 0;
+  for (int i = 0; i < 20000; i++) {
+    long *volatile cell = malloc(40);
+    *cell = i;
+    h = mix(h, *cell);
+    free(cell);
+  }
+  return h;
+}
+static u64 seeded(int frame) { if (frame == 0) srandom(42); return random() + bits(sqrt(frame)); }
+static u64 utc_hour(int frame) { time_t saved = 1700000000; return gmtime(&saved)->tm_hour; }
+static u64 input(int frame) { return getchar(); }
+
+// For the tests of stopping.
+
+static u64 hang(int frame) { for (;;) {} }
+
+#define PART(name) {#name, name}
+static const struct { const char *name; u64 (*value)(int); } parts[] = {
+  PART(dice), PART(slow_frame), PART(cpu_time), PART(cycles), PART(urandom), PART(pid), PART(pointer), PART(function_pointer),
+  PART(unset), PART(unset_crash), PART(arrival), PART(lost_update), PART(chunks), PART(sines), PART(listing), PART(local_hour),
+  PART(parse), PART(counter_file), PART(own_slots), PART(pool), PART(spin), PART(paced), PART(timer), PART(child), PART(cancel),
+  PART(sorted_listing), PART(churn), PART(seeded), PART(utc_hour), PART(input), PART(hang),
+};
+
+int main(int argc, char **argv) {
+  int hashed = !strcmp(argv[1], "hash");
+  for (int frame = 0; frame < FRAMES; frame++) {
+    u64 h = 0;
+    for (int a = 1 + hashed; a < argc; a++) {
+      size_t p = 0;
+      while (strcmp(parts[p].name, argv[a])) if (++p == sizeof parts / sizeof *parts) return 2;
+      u64 value = parts[p].value(frame);
+      h = mix(h, value);
+      if (!hashed) printf("{\"frame\":%d,\"object\":\"%s\",\"value\":\"v%llu\"}\n", frame, argv[a], (unsigned long long)value);
+    }
+    if (hashed) printf("{\"frame\":%d,\"hash\":\"%016llx\"}\n", frame, (unsigned long long)h);
+  }
+}

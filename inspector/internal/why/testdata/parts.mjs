@@ -1,0 +1,50 @@
+// Each argument names a part, which gives one object its value in each frame.
+import { pbkdf2, randomUUID } from "node:crypto";
+import { opendirSync, readdirSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { cpus } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+
+const derive = (i) => promisify(pbkdf2)(`unit ${i}`, "salt", 5, 4, "sha256");
+
+const parts = {
+  // With a cause.
+  date: () => Date.now() % 1000,
+  unseeded: () => Math.random(),
+  uuid: () => randomUUID(),
+  pid: () => process.pid % 97,
+  unset: () => Buffer.allocUnsafeSlow(5000)[4000],
+  async arrival() {
+    const arrived = [];
+    await Promise.all([0, 1, 2, 3].map((i) => derive(i).then(() => arrived.push(i))));
+    return arrived;
+  },
+  chunks: (frame) => Math.ceil((1000 + frame) / cpus().length),
+  listing() {
+    const folder = opendirSync("levels");
+    const first = folder.readSync().name;
+    folder.closeSync();
+    return first;
+  },
+  local_hour: () => new Date(1700000000000).getHours(),
+  format: () => (1234.5).toLocaleString(),
+
+  // Correct.
+  sines: (frame) => Math.sin(frame) + Math.exp(frame / 7),
+  map: (frame) => [...new Map([[{}, frame], [{}, 2], ["a", 3]]).values()],
+  sorted_listing: () => readdirSync("levels").sort(),
+  in_order: async () => (await Promise.all([0, 1, 2, 3].map(derive))).map((key) => key.toString("hex")),
+  files: async () => (await Promise.all(["cave", "keep"].map((name) => readFile(`levels/${name}.txt`)))).map((text) => text.length),
+  async paced(frame) {
+    await sleep(2);
+    console.error(performance.now());
+    return frame;
+  },
+};
+
+for (let frame = 0; frame < 12; frame++) {
+  for (const name of process.argv.slice(2)) {
+    console.log(JSON.stringify({ frame, object: name, value: `v${await parts[name](frame)}` }));
+  }
+}
