@@ -30,7 +30,8 @@ func (e *explorer) firstDifference(a, b *run) *difference {
 		if x.frame != y.frame || crashed && i == n-1 {
 			return &difference{step: i, index: -1}
 		}
-		if d := e.compare(x.memory, y.memory, x.writers, y.writers); d != nil {
+		if found := e.compare(x.memory, y.memory, x.writers, y.writers); len(found) > 0 {
+			d := e.earliest(found, a, b, i)
 			d.step = i
 			return d
 		}
@@ -41,21 +42,51 @@ func (e *explorer) firstDifference(a, b *run) *difference {
 	return nil
 }
 
-// compare returns the first difference between two moments. It knows subtotals by their writers, which may be nil.
-func (e *explorer) compare(a, b memory, writersA, writersB map[string][]uint8) *difference {
+// earliest prefers the differing value that a task wrote first, since the others tend to follow from it.
+func (e *explorer) earliest(found []*difference, a, b *run, step int) *difference {
+	for _, r := range [...]*run{b, a} {
+		work, err := r.works.Work(step)
+		if err != nil {
+			break
+		}
+		for _, access := range work.Accesses {
+			for _, d := range found {
+				if d.typ == nil || access.Op != trace.Change && access.Op != trace.PostChange {
+					continue
+				}
+				x, y := a.steps[step].memory[d.index], b.steps[step].memory[d.index]
+				shared, ok := access.Intersect(trace.Range{Addr: x.address, Size: uint32(len(x.data))})
+				if !ok {
+					continue
+				}
+				from := int(shared.Addr - x.address)
+				for l := range differingLeaves(x, y, from, from+int(shared.Size)) {
+					if !e.acceptsLeaf(x, l) {
+						return &difference{index: d.index, array: d.array, leaf: l}
+					}
+				}
+			}
+		}
+	}
+	return found[0]
+}
+
+// compare returns a difference for each array that has one. It knows subtotals by their writers, which may be nil.
+func (e *explorer) compare(a, b memory, writersA, writersB map[string][]uint8) (found []*difference) {
 	for i := range max(len(a), len(b)) {
 		if i >= min(len(a), len(b)) {
-			return wholeArray(i, slices.Concat(a[min(i, len(a)):], b[min(i, len(b)):])[0])
+			return append(found, wholeArray(i, slices.Concat(a[min(i, len(a)):], b[min(i, len(b)):])[0]))
 		}
 		x, y := a[i], b[i]
 		if x.name == y.name && (x.sum == y.sum || e.accepted(x.name)) {
 			continue
 		}
 		if x.name != y.name || x.element != y.element || len(x.data) != len(y.data) || x.data == nil {
-			return wholeArray(i, x)
+			found = append(found, wholeArray(i, x))
+			continue
 		}
 		var leaves []leaf
-		for l := range differingLeaves(x, y) {
+		for l := range differingLeaves(x, y, 0, len(x.data)) {
 			if e.acceptsLeaf(x, l) {
 				continue
 			}
@@ -64,10 +95,10 @@ func (e *explorer) compare(a, b memory, writersA, writersB map[string][]uint8) *
 			}
 		}
 		if len(leaves) > maxSubtotals || len(leaves) > 0 && !areSubtotals(leaves, [2]*array{x, y}, [2][]uint8{writersA[x.name], writersB[x.name]}) {
-			return &difference{index: i, array: x.name, leaf: leaves[0]}
+			found = append(found, &difference{index: i, array: x.name, leaf: leaves[0]})
 		}
 	}
-	return nil
+	return found
 }
 
 func wholeArray(index int, a *array) *difference {

@@ -27,6 +27,7 @@ type hazard struct {
 	inspector.Cause
 	schedule cerium.Schedule
 	harmless bool
+	bySwap   bool // it was tried by swapping its tasks, which any other mistake between them answers to as well
 }
 
 func (e *explorer) explore() (*Finding, error) {
@@ -72,30 +73,31 @@ func (e *explorer) gatherHazards(r *run) error {
 		h.Frame = r.frameOf(found.Frame)
 		switch at := slices.IndexFunc(e.hazards, func(known hazard) bool { return known.Same(&h.Cause) }); {
 		case at < 0:
-			h.harmless = e.isHarmless(r, found.Trials())
+			trials := found.Trials()
+			h.harmless, h.bySwap = e.isHarmless(r, trials), len(trials) == 1
 			e.hazards = append(e.hazards, h)
 		case h.Overlapped && !e.hazards[at].Overlapped && !e.hazards[at].harmless:
-			e.hazards[at] = h
+			e.hazards[at].Cause, e.hazards[at].schedule = h.Cause, h.schedule
 		}
 	}
 	return e.ctx.Err()
 }
 
 // isHarmless compares memory after every Run, since the program may take a result away before the frame ends.
-func (e *explorer) isHarmless(r *run, trials []inspector.Change) bool {
-	var first *run
-	for _, change := range trials {
-		again := e.rerun(r, r, change)
-		if first == nil {
-			first = again
+func (e *explorer) isHarmless(r *run, trials [][]inspector.Change) bool {
+	alike := func(a, b memory) bool { return len(e.compare(a, b, nil, nil)) == 0 }
+	for _, set := range trials {
+		if len(set) < 2 {
+			continue
 		}
-		if (again.err == nil) != (first.err == nil) || !slices.EqualFunc(first.afterRuns, again.afterRuns, func(a, b memory) bool {
-			return e.compare(a, b, nil, nil) == nil
-		}) {
-			return false
+		first := e.rerun(r, r, set[0])
+		for _, change := range set[1:] {
+			if again := e.rerun(r, r, change); again.outcome() != first.outcome() || !slices.EqualFunc(first.afterRuns, again.afterRuns, alike) {
+				return false
+			}
 		}
 	}
-	return first != nil
+	return len(trials) > 0
 }
 
 // rerun repeats a run with a change, whose frames are the steps of another.
@@ -108,9 +110,13 @@ func (e *explorer) rerun(r, steps *run, change inspector.Change) *run {
 // harmful returns the hazards that count, but for the one that is a cause.
 func (e *explorer) harmful(but *inspector.Cause) (causes []inspector.Cause) {
 	for _, h := range e.hazards {
-		if !h.harmless && !h.Same(but) {
-			causes = append(causes, h.Cause)
+		if h.harmless || h.Same(but) {
+			continue
 		}
+		if h.bySwap && len(but.Tasks) == 2 {
+			h.Summary += " It may prove harmless once the first mistake is mended."
+		}
+		causes = append(causes, h.Cause)
 	}
 	return causes
 }
@@ -118,7 +124,11 @@ func (e *explorer) harmful(but *inspector.Cause) (causes []inspector.Cause) {
 // failure reports a run that failed, if not nil, and the hazards. It returns nil if there is neither.
 func (e *explorer) failure(failed *run) *Finding {
 	var f *Finding
-	if at := slices.IndexFunc(e.hazards, func(h hazard) bool { return !h.harmless }); at >= 0 {
+	at := slices.IndexFunc(e.hazards, func(h hazard) bool { return !h.harmless && !h.bySwap })
+	if at < 0 {
+		at = slices.IndexFunc(e.hazards, func(h hazard) bool { return !h.harmless })
+	}
+	if at >= 0 {
 		h := e.hazards[at]
 		h.Others = e.harmful(&h.Cause)
 		f = &Finding{

@@ -45,6 +45,7 @@ type memory []*array
 type array struct {
 	name    string
 	element reflect.Type
+	address uint32
 	sum     uint64
 	data    []byte // nil once a run has kept too much
 }
@@ -114,7 +115,7 @@ func (r *run) snapshot(j *journal.Journal) memory {
 	now := make(memory, len(j.Blocks))
 	for i, b := range j.Blocks {
 		if sum := xxhash.Sum64(b.Data); r.latest[b] == nil || r.latest[b].sum != sum {
-			r.latest[b] = &array{name: b.Name, element: b.Element, sum: sum}
+			r.latest[b] = &array{name: b.Name, element: b.Element, address: b.Addr, sum: sum}
 			if r.room -= len(b.Data); r.room >= 0 || len(b.Data) <= smallArray {
 				r.latest[b].data = bytes.Clone(b.Data)
 			}

@@ -3,6 +3,7 @@ package ceriumtest
 import (
 	"bytes"
 	"fmt"
+	"iter"
 	"reflect"
 	"slices"
 	"strings"
@@ -79,12 +80,12 @@ func (a *array) text(l leaf) string {
 	return text
 }
 
-// differingLeaves yields where two versions of an array differ, padding aside.
-func differingLeaves(a, b *array) func(func(leaf) bool) {
+// differingLeaves yields where two versions of an array differ between two offsets, padding aside.
+func differingLeaves(a, b *array, from, to int) iter.Seq[leaf] {
 	return func(yield func(leaf) bool) {
 		const stride = 256
-		for at := 0; at < len(a.data); at++ {
-			if at%stride == 0 && at+stride <= len(a.data) && bytes.Equal(a.data[at:at+stride], b.data[at:at+stride]) {
+		for at := from; at < to; at++ {
+			if at%stride == 0 && at+stride <= to && bytes.Equal(a.data[at:at+stride], b.data[at:at+stride]) {
 				at += stride - 1
 			} else if a.data[at] != b.data[at] {
 				if l, ok := a.leafAt(at); ok {

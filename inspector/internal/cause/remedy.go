@@ -1,11 +1,7 @@
 package cause
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
-
-	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
 // A remedy suspends the property of the machine that one class of mistake depends on.
@@ -98,16 +94,12 @@ func (p *prover) blame(f *frame, task int32, was Cause) Cause {
 		}
 	}
 	c, who := f.about(was.Class, task)
-	outputs := f.altered(task)
-	if direct := outputs.intersect(newRangeSet(f.atlas.Locate(p.Object, p.Field))); len(direct) > 0 {
-		outputs = direct
-	} else if blind := slices.DeleteFunc(slices.Clone(outputs), func(r trace.Range) bool { return f.bytesOf(task, trace.Fetch).overlaps(r) }); len(blind) > 0 {
-		outputs = blind
+	if c.Summary = was.Summary; f.altered(task).overlaps(f.atlas.Locate(p.Object, p.Field)...) {
+		c.Bytes = []string{p.subject()}
 	}
-	c.Bytes, c.Summary = f.placeNames(outputs), was.Summary
 	if was.Class == Uninitialised {
 		c.Summary = fmt.Sprintf("%s leaves part of an output, or of its scratch space, unset. What an earlier task left in local store gets into %s.",
-			who[0], cmp.Or(listOf(c.Bytes), p.subject()))
+			who[0], p.subject())
 	}
 	return c
 }

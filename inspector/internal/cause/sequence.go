@@ -120,28 +120,31 @@ func (in *instance) divisible() bool {
 	return !in.Indivisible && (f.work.Tasks[a].Lane != f.work.Tasks[b].Lane || !f.timings()[a].ownDMA || !f.timings()[b].ownDMA)
 }
 
-// Trials returns re-runs that differ only in how the two tasks of a hazard meet.
-// If all leave the same memory, the hazard is harmless with this data: the tasks
+// Trials returns sets of re-runs that differ only in how the two tasks of a hazard meet.
+// If those of each set leave the same memory, the hazard is harmless with this data: the tasks
 // store one value, add whole numbers, or use different fields. It returns nil for
 // a hazard that is a mistake whatever they leave. The work in which the hazard was
 // found must not have changed since.
-func (c *Cause) Trials() []Change {
+func (c *Cause) Trials() [][]Change {
 	if c.evidence == nil || !c.evidence.instances[0].mayBeHarmless() {
 		return nil
 	}
 	in := &c.evidence.instances[0]
 	f := in.frame
-	var trials []Change
+	var sets [][]Change
 	for _, pair := range [...][2]int32{{in.Tasks[0], in.Tasks[1]}, {in.Tasks[1], in.Tasks[0]}} {
 		change := f.replay(f.together(f.asRun(), pair[0], pair[1]))
 		change.Frame = f.number
-		if trials = append(trials, change); in.divisible() {
-			for _, change.Lag = range f.lags(pair[0], pair[1], in.Bytes) {
-				trials = append(trials, change)
-			}
+		set := []Change{change}
+		for _, change.Lag = range f.lags(pair[0], pair[1], in.Bytes) {
+			set = append(set, change)
 		}
+		sets = append(sets, set)
 	}
-	return trials
+	if !in.divisible() {
+		return [][]Change{{sets[0][0], sets[1][0]}} // only their order can vary
+	}
+	return sets
 }
 
 func (in *instance) mayBeHarmless() bool {
