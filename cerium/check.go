@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/dandyscope/dandyscope/cerium/internal/journal"
 	"github.com/dandyscope/dandyscope/spe"
@@ -13,9 +14,10 @@ import (
 // accesses of main memory, and notices the mistakes that one task can make alone.
 // It only watches, so a checked run has the same results as any other.
 type checker struct {
-	c       *Context
-	serial  int32
-	hazards int // the length of the log's hazards when the task began
+	c        *Context
+	serial   int32
+	hazards  int // the length of the log's hazards when the task began
+	accesses int // and of its accesses
 
 	copies  []mirror // the task's buffers by number, then what it has fetched itself
 	kept    []mirror // the kept areas that it has touched
@@ -24,6 +26,9 @@ type checker struct {
 	before  [spe.LocalStoreSize]byte // each mirror's bytes as they came
 	written [spe.LocalStoreSize]byte // not 0 where this task has set or fetched a byte
 }
+
+// checkers outlive their managers, since a search makes a manager for each schedule and a checker is half a megabyte.
+var checkers = sync.Pool{New: func() any { return new(checker) }}
 
 // extent is a range of local store.
 type extent struct{ local, size uint32 }
@@ -87,7 +92,7 @@ func (k *checker) name(x extent) journal.Range {
 
 func (k *checker) begin(t *task) {
 	c := k.c
-	k.serial, k.hazards = c.m.serial(t), len(c.log.Hazards)
+	k.serial, k.hazards, k.accesses = c.m.serial(t), len(c.log.Hazards), len(c.log.Accesses)
 	k.copies, k.kept, k.flights = k.copies[:0], k.kept[:0], k.flights[:0]
 	for i := range t.buffers[:t.nBuffers] {
 		b := &t.buffers[i]
@@ -110,6 +115,7 @@ func (k *checker) end(t *task) {
 			k.changes(m, m.extent, extent{m.local + b.backSkip, b.backSize})
 		} else {
 			k.note(journal.Change, b.span())
+			k.noteStore(b.span(), m.extent)
 			if b.size > 0 && bytes.IndexByte(k.written[m.local:m.end()], 1) < 0 {
 				k.hazard(Uninitialised, b.span(), "wrote back an output that it had never set")
 			}
@@ -121,6 +127,19 @@ func (k *checker) end(t *task) {
 			k.changes(m, m.extent, m.extent)
 		}
 	}
+}
+
+// noteStore keeps the value of a small output, unless the task may have computed it from the bytes that it replaces.
+func (k *checker) noteStore(r journal.Range, x extent) {
+	log := k.c.log
+	if r.Size == 0 || r.Size > spe.Quadword || slices.ContainsFunc(log.Accesses[k.accesses:], func(a journal.Access) bool {
+		return a.Op == journal.Fetch && a.Addr < r.Addr+r.Size && r.Addr < a.Addr+a.Size
+	}) {
+		return
+	}
+	s := add(&log.Stores)
+	s.Range, s.Task = r, k.serial
+	copy(s.Value[:], k.c.store.Bytes[x.local:x.end()])
 }
 
 // changes notes how x differs from what m came as. What lies outside saved is lost.

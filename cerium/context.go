@@ -55,7 +55,8 @@ func (c *Context) beginRun() {
 	c.special, c.watch, c.check = special, m.checking, nil
 	if m.checking {
 		if c.spare == nil {
-			c.spare = &checker{c: c}
+			c.spare = checkers.Get().(*checker)
+			c.spare.c = c
 		}
 		c.check = c.spare
 	}

@@ -123,6 +123,12 @@ func (m *Manager) Close() {
 	if !m.closed {
 		m.closed = true
 		m.backEnd.close()
+		for _, c := range m.contexts {
+			if k := c.spare; k != nil {
+				k.c, c.spare, c.check = nil, nil, nil
+				checkers.Put(k)
+			}
+		}
 	}
 }
 

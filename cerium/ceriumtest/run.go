@@ -74,8 +74,9 @@ func (e *explorer) run(schedule cerium.Schedule) *run {
 	}
 	defer m.Close()
 	j := journal.Of(m)
-	j.Sources, j.GoNames = true, true
+	j.GoNames = true
 	recorder := tracing.New(m)
+	recorder.RecordSources()
 	w := recorder.NewWriter(r.works, trace.Header{})
 	w.Uncompressed = true
 	j.Ran = func() { r.afterRuns = append(r.afterRuns, r.snapshot(j)) }

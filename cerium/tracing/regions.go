@@ -82,7 +82,7 @@ func (r *regions) members(list []trace.Member, t reflect.Type, parent trace.Memb
 			continue
 		}
 		if m.Role == trace.Accumulator && holdsFloats(f.Type) {
-			m.Role = trace.Role(3)
+			m.Role = trace.FloatSum
 		}
 		list = append(list, m)
 	}

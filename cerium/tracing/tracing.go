@@ -5,8 +5,11 @@ package tracing
 import (
 	"io"
 	"iter"
+	"path"
+	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dandyscope/dandyscope/cerium"
 	"github.com/dandyscope/dandyscope/cerium/internal/journal"
@@ -23,6 +26,8 @@ type Recorder struct {
 	names   map[numbered]string
 	recent  []recentName // by task index: frames mostly repeat the last one's tasks
 	details map[detail]string
+	sources map[journal.Source]string
+	stores  []journal.Store
 	regions
 }
 
@@ -57,6 +62,26 @@ func New(m *cerium.Manager) *Recorder {
 		m: m, journal: journal.Of(m), names: map[numbered]string{}, details: map[detail]string{},
 		regions: regions{described: map[string]*description{}, goNames: journal.Of(m).GoNames},
 	}
+}
+
+// RecordSources makes each task say on which line of the program it was created.
+// That costs about a microsecond a task. Call it between frames.
+func (r *Recorder) RecordSources() {
+	r.journal.Sources, r.sources = true, map[journal.Source]string{{}: ""}
+}
+
+func (r *Recorder) source(calls journal.Source) string {
+	text, ok := r.sources[calls]
+	if !ok {
+		frames := runtime.CallersFrames(slices.Clone(calls[:]))
+		call, _ := frames.Next()
+		if strings.HasSuffix(call.Function, "/cerium.(*Manager).CreateArray") {
+			call, _ = frames.Next()
+		}
+		text = path.Base(call.File) + ":" + strconv.Itoa(call.Line)
+		r.sources[calls] = text
+	}
+	return text
 }
 
 // NewWriter starts a trace with the manager's lanes and unit of time.
@@ -103,6 +128,7 @@ func (r *Recorder) Work() *trace.Work {
 			w.Hazards = append(w.Hazards, trace.Hazard{Range: trace.Range(h.Range), Class: h.Class, Detail: h.Detail, Task: h.Task})
 		}
 	}
+	r.markEqualStores()
 	r.addRegions(w, j)
 	return w
 }
@@ -149,6 +175,9 @@ func (r *Recorder) addTasks() {
 			Kind: t.Kind, Object: r.recent[i].text, Detail: r.detail(detail{t.Elements, t.Rounded}),
 			Ordinal: t.Ordinal, Round: t.Round, Store: t.Store, Lane: t.Lane,
 		})
+		if r.sources != nil {
+			r.work.Sources = append(r.work.Sources, r.source(t.Source))
+		}
 	}
 }
 

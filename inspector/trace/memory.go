@@ -33,6 +33,9 @@ const (
 	WriteBack            // copied out by DMA, altered or not
 	PostRead             // used by the task's post function
 	PostChange           // altered by the task's post function
+	// Atomic marks the task's change of the same bytes as one that gives the same
+	// result in any order among others so marked.
+	Atomic
 )
 
 // An Access is one task's use of some bytes.
@@ -73,6 +76,7 @@ const (
 	Plain       Role = iota
 	Accumulator      // a sum, to which additions may come in any order
 	Generator        // the state of a random number generator
+	FloatSum         // a sum whose rounding depends on the order of its additions
 )
 
 // A Hazard is a mistake within one task that its runtime saw. Mistakes between

@@ -11,6 +11,7 @@ type Job struct {
 	lane          string
 	start         time.Duration
 	reads, writes []string
+	atomic        []string
 	after         []*Job
 
 	// Set by End, under the recorder's lock.
@@ -57,6 +58,14 @@ func (j *Job) Writes(names ...string) *Job {
 	return j
 }
 
+// Atomic names what the task changes in one step whose order among other such steps does not matter, as an atomic addition does.
+func (j *Job) Atomic(names ...string) *Job {
+	if j != nil {
+		j.atomic = append(j.atomic, names...)
+	}
+	return j.Writes(names...)
+}
+
 // After says that the program always runs this task after those.
 func (j *Job) After(earlier ...*Job) *Job {
 	if j != nil {
@@ -88,6 +97,7 @@ func (j *Job) End() {
 	r.work.Spans.Add(Span{Start: int64(j.start), End: int64(end), Task: j.index, Lane: j.task.Lane})
 	r.touch(j.index, Read, j.reads)
 	r.touch(j.index, Change, j.writes)
+	r.touch(j.index, Atomic, j.atomic)
 	for _, before := range j.after {
 		r.waits = append(r.waits, wait{before, j})
 	}

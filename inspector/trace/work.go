@@ -11,6 +11,8 @@ type Work struct {
 	Regions  []Region
 	Hazards  []Hazard
 	Counters []Counter
+	// Sources says where the program created each task, as "file.go:12". It may be short or have gaps.
+	Sources []string
 }
 
 // Reset empties w and keeps its memory.
@@ -18,7 +20,7 @@ func (w *Work) Reset() {
 	s := &w.Spans
 	*w = Work{
 		w.Tasks[:0], Spans{s.Start[:0], s.End[:0], s.Task[:0], s.Bytes[:0], s.Lane[:0], s.Kind[:0]},
-		w.Deps[:0], w.Accesses[:0], w.Regions[:0], w.Hazards[:0], w.Counters[:0],
+		w.Deps[:0], w.Accesses[:0], w.Regions[:0], w.Hazards[:0], w.Counters[:0], w.Sources[:0],
 	}
 }
 
@@ -103,6 +105,9 @@ const (
 	// under every schedule. Their transfers may overlap, so this orders their
 	// use of local store and not of main memory.
 	Queued
+	// WaitsForKind is Waits for every task of the earlier one's kind, so that many
+	// tasks can wait for many with one dependency each. It names the last to end.
+	WaitsForKind
 )
 
 // A Dep says that the program orders two tasks, under every schedule.

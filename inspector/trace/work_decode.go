@@ -62,6 +62,9 @@ type workDecoder struct {
 	str     [stringColumns]stringCursor
 	words   int
 	batch   [5][]uint64 // as many columns as a row has
+
+	sources     cursor
+	untilSource uint64 // counts tasks down to the next that has one; 0 if none has
 }
 
 func newWorkDecoder(section []byte) *workDecoder {
@@ -73,12 +76,16 @@ func newWorkDecoder(section []byte) *workDecoder {
 	for i := range d.str {
 		d.str[i].data = d.in.nested()
 	}
+	if d.in.more() {
+		d.sources.data = d.in.nested()
+		d.untilSource = d.sources.uint()
+	}
 	d.readLayouts()
 	return d
 }
 
 func (d *workDecoder) bad() bool {
-	bad := d.in.bad
+	bad := d.in.bad || d.sources.bad
 	for i := range d.num {
 		bad = bad || d.num[i].bad
 	}
@@ -153,6 +160,7 @@ func (d *workDecoder) next(w *Work) {
 	w.Counters = sized(w.Counters, count(colRare))
 
 	d.tasks(w.Tasks)
+	w.Sources = d.taskSources(w.Sources[:0], len(w.Tasks))
 	d.spans(&w.Spans)
 	d.deps(w.Deps)
 	d.accesses(w.Accesses)
@@ -184,6 +192,19 @@ func (d *workDecoder) tasks(tasks []Task) {
 			Lane:    uint16(lanes[i]),
 		}
 	}
+}
+
+func (d *workDecoder) taskSources(sources []string, tasks int) []string {
+	for i := 0; i < tasks && d.untilSource > 0; i++ {
+		if d.untilSource--; d.untilSource > 0 {
+			continue
+		}
+		sources = append(append(sources, make([]string, i-len(sources))...), d.name(&d.sources))
+		if d.sources.more() {
+			d.untilSource = d.sources.uint()
+		}
+	}
+	return sources
 }
 
 const kindMask = 1<<kindBits - 1

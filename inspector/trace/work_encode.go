@@ -59,6 +59,10 @@ type workEncoder struct {
 	num     [numberColumns]column
 	str     [stringColumns]stringColumn
 	words   int
+
+	// sources is a last, optional column: for each task that has one, the tasks since the previous such, and the text.
+	sources     column
+	sinceSource int
 }
 
 func (e *workEncoder) reset() {
@@ -67,7 +71,7 @@ func (e *workEncoder) reset() {
 		e.layouts = map[*Layout]int{}
 	}
 	clear(e.layouts)
-	e.history, e.words = workHistory{}, 0
+	e.history, e.words, e.sources, e.sinceSource = workHistory{}, 0, e.sources[:0], 0
 	for i := range e.num {
 		e.num[i] = e.num[i][:0]
 	}
@@ -82,7 +86,7 @@ func (e *workEncoder) add(w *Work) {
 		e.num[colCounts].count(n)
 		e.words += n * rowWords
 	}
-	e.tasks(w.Tasks)
+	e.tasks(w.Tasks, w.Sources)
 	e.spans(&w.Spans)
 	e.deps(w.Deps)
 	e.accesses(w.Accesses)
@@ -111,7 +115,7 @@ func (c *column) bytes(r Range) {
 	c.uint(uint64(r.Space))
 }
 
-func (e *workEncoder) tasks(tasks []Task) {
+func (e *workEncoder) tasks(tasks []Task, sources []string) {
 	var ordinal int32
 	for i := range tasks {
 		t := &tasks[i]
@@ -123,6 +127,11 @@ func (e *workEncoder) tasks(tasks []Task) {
 		e.num[colStore].uint(uint64(t.Store))
 		e.num[colTaskLane].uint(uint64(t.Lane))
 		ordinal = t.Ordinal
+		if e.sinceSource++; i < len(sources) && sources[i] != "" {
+			e.sources.count(e.sinceSource)
+			e.name(&e.sources, sources[i])
+			e.sinceSource = 0
+		}
 	}
 }
 
@@ -203,6 +212,9 @@ func (e *workEncoder) appendTo(out *column) {
 	}
 	for i := range e.str {
 		out.nest(e.str[i].column)
+	}
+	if len(e.sources) > 0 {
+		out.nest(e.sources)
 	}
 }
 

@@ -50,7 +50,7 @@ func (j *Journal) Reset(frame int64) {
 	j.Frame = frame
 	j.Tasks, j.Deps, j.Length, j.Told = j.Tasks[:0], j.Deps[:0], 0, 0
 	for _, l := range j.Logs {
-		l.Spans, l.Accesses, l.Hazards = l.Spans[:0], l.Accesses[:0], l.Hazards[:0]
+		l.Spans, l.Accesses, l.Hazards, l.Stores = l.Spans[:0], l.Accesses[:0], l.Hazards[:0], l.Stores[:0]
 	}
 }
 
@@ -59,6 +59,7 @@ type Log struct {
 	Spans    []Span
 	Accesses []Access
 	Hazards  []Hazard
+	Stores   []Store
 	_        [64]byte // keeps two workers' logs off one cache line
 }
 
@@ -149,6 +150,14 @@ type Access struct {
 	Range
 	Task int32
 	Op   Op
+}
+
+// Store is a small output that a task set without fetching it, with its value.
+// Tasks that all store one value, such as a flag, need no order.
+type Store struct {
+	Range
+	Task  int32
+	Value [16]byte
 }
 
 // Hazard is a mistake within one task.

@@ -47,6 +47,9 @@ func (f *frame) about(class string, tasks ...int32) (Cause, []string) {
 	for _, t := range tasks {
 		name, lane := taskName(f.work.Tasks[t]), f.lanes[f.work.Tasks[t].Lane]
 		c.Tasks, c.Lanes = append(c.Tasks, name), append(c.Lanes, lane)
+		if sources := f.work.Sources; int(t) < len(sources) && sources[t] != "" && len(c.Sources) == len(who) {
+			c.Sources = append(c.Sources, sources[t])
+		}
 		if lane != "" {
 			name += " on " + lane
 		}
@@ -103,7 +106,7 @@ func (in *instance) describe() Cause {
 	switch {
 	case len(who) == 2:
 		c.Summary = fmt.Sprintf(pairSentence(&in.Hazard), who[0], who[1], what)
-		if in.Indivisible && f.atlas.Role(in.Bytes[0]) == hazard.FloatSum {
+		if in.Indivisible && f.atlas.Role(in.Bytes[0]) == trace.FloatSum {
 			c.Summary += " A sum of floats rounds differently in each order."
 		}
 	case in.Detail == "":

@@ -37,7 +37,7 @@ func identify(t trace.Task) identity { return identity{t.Kind, t.Object, t.Ordin
 func newFrame(w *trace.Work, number int64, lanes []string) *frame {
 	f := &frame{work: w, number: number, lanes: lanes, side: -1, atlas: hazard.NewAtlas(w)}
 	f.transfers = slices.ContainsFunc(w.Accesses, func(a trace.Access) bool {
-		return a.Op != trace.Read && a.Op != trace.Change && a.Op != hazard.Atomic || a.Space != trace.MainMemory
+		return a.Op != trace.Read && a.Op != trace.Change && a.Op != trace.Atomic || a.Space != trace.MainMemory
 	})
 	if !f.transfers {
 		f.work = withParts(w)

@@ -154,7 +154,7 @@ func (in *instance) mayBeHarmless() bool {
 	}
 	partly := true
 	for _, r := range in.Bytes {
-		if role := f.atlas.Role(r); role == trace.Generator || role == hazard.FloatSum && in.Both {
+		if role := f.atlas.Role(r); role == trace.Generator || role == trace.FloatSum && in.Both {
 			return false
 		}
 		partly = partly && f.leavesAMember(in.Tasks[0], r)

@@ -121,6 +121,7 @@ func (t *table) setTask(task *taskRow) {
 	}
 	t.setText("reads", strings.Join(task.reads, ";"))
 	t.setText("writes", strings.Join(task.writes, ";"))
+	t.setText("atomic", strings.Join(task.atomic, ";"))
 	t.setText("after", strings.Join(task.after, ";"))
 	t.setText("detail", task.Detail)
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/dandyscope/dandyscope/inspector/internal/diff"
 	"github.com/dandyscope/dandyscope/inspector/internal/field"
-	"github.com/dandyscope/dandyscope/inspector/internal/hazard"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
@@ -124,7 +123,7 @@ func (s Source) tasks(w *trace.Work) []taskRow {
 			row.reads = append(row.reads, name)
 		} else if name != "" && a.Op == trace.Change {
 			row.writes = append(row.writes, name)
-		} else if name != "" && a.Op == hazard.Atomic {
+		} else if name != "" && a.Op == trace.Atomic {
 			row.atomic = append(row.atomic, name)
 		}
 	}
@@ -136,7 +135,7 @@ func (s Source) tasks(w *trace.Work) []taskRow {
 	for _, d := range w.Deps {
 		if k := (wait{d.After, w.Tasks[d.Before].Kind}); !listed[k] {
 			listed[k], rows[d.After].after = true, append(rows[d.After].after, k.kind)
-			if d.Kind == hazard.WaitsForKind {
+			if d.Kind == trace.WaitsForKind {
 				rows[d.After].afterAll = append(rows[d.After].afterAll, k.kind)
 			}
 		}

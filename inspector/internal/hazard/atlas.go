@@ -111,9 +111,6 @@ func elementName(r *trace.Region, i uint32) string {
 	}
 }
 
-// FloatSum is the role of a sum whose rounding depends on the order of its additions.
-const FloatSum trace.Role = 3
-
 // Role returns what bytes are for: a generator or a sum of floats if any of
 // their members is one, and an accumulator only if all are.
 func (a Atlas) Role(bytes trace.Range) trace.Role {
@@ -123,14 +120,14 @@ func (a Atlas) Role(bytes trace.Range) trace.Role {
 	}
 	shared, _ := r.Intersect(bytes)
 	first := (shared.Addr - r.Addr) / r.Layout.Size
-	var has [FloatSum + 1]bool
+	var has [trace.FloatSum + 1]bool
 	for _, m := range r.Layout.Members {
 		_, inFirst := member(element(r, first), m).Intersect(shared)
-		if _, inNext := member(element(r, first+1), m).Intersect(shared); (inFirst || inNext) && m.Role <= FloatSum {
+		if _, inNext := member(element(r, first+1), m).Intersect(shared); (inFirst || inNext) && m.Role <= trace.FloatSum {
 			has[m.Role] = true
 		}
 	}
-	for _, role := range [...]trace.Role{trace.Generator, FloatSum, trace.Plain, trace.Accumulator} {
+	for _, role := range [...]trace.Role{trace.Generator, trace.FloatSum, trace.Plain, trace.Accumulator} {
 		if has[role] {
 			return role
 		}

@@ -212,7 +212,7 @@ func (c *classifier) class(author, other touch, bytes trace.Range) string {
 		return RandomStream
 	case author.has(postChange) && other.has(postRead|postChange):
 		return CompletionOrder
-	case overwrite && (role == trace.Accumulator || role == FloatSum):
+	case overwrite && (role == trace.Accumulator || role == trace.FloatSum):
 		return LostUpdate
 	case overwrite && c.peers(author.task, other.task, bytes):
 		return StaleCopy

@@ -8,9 +8,6 @@ import (
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
-// WaitsForKind is a dependency on every task of the earlier one's kind.
-const WaitsForKind trace.DepKind = 3
-
 // An order is what a program guarantees about the sequence of one frame's tasks.
 // Its nodes are the tasks, and then joins, each of which stands for the end of many.
 type order struct {
@@ -52,7 +49,7 @@ func (o *order) build(w *trace.Work, local bool) {
 	for _, d := range w.Deps {
 		switch {
 		case d.Before == d.After || d.Kind == trace.Queued && !local:
-		case d.Kind == WaitsForKind:
+		case d.Kind == trace.WaitsForKind:
 			o.link(o.joinOfKind(w.Tasks[d.Before].Kind), d.After)
 		case d.Kind == trace.Created:
 			if posts == nil {

@@ -7,9 +7,6 @@ import (
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
-// Atomic marks a task's change of the same bytes as one step, whose order among others like it does not matter.
-const Atomic trace.Op = 6
-
 // ops is a set of [trace.Op].
 type ops uint16
 
@@ -20,7 +17,7 @@ const (
 	writeBack  ops = 1 << trace.WriteBack
 	postRead   ops = 1 << trace.PostRead
 	postChange ops = 1 << trace.PostChange
-	atomic     ops = 1 << Atomic
+	atomic     ops = 1 << trace.Atomic
 
 	bodyOps = fetch | read | change | writeBack
 )

@@ -90,7 +90,7 @@ func newEventPlan(names []string) *eventPlan {
 		}
 		p.args, p.argNames = append(p.args, i), append(p.argNames, arg)
 		stem, _, indexed := strings.Cut(arg, ".")
-		if kind := slices.Index([]string{linkRead: "reads", linkWrite: "writes"}, stem); kind >= 0 {
+		if kind := slices.Index([]string{linkRead: "reads", linkWrite: "writes", linkAfter: "after", linkAtomic: "atomic"}, stem); kind >= 0 {
 			p.links = append(p.links, linkColumn{i, linkKind(kind), !indexed})
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dandyscope/dandyscope/inspector/internal/hazard"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
@@ -25,8 +24,8 @@ const (
 	linkRead   linkKind = iota // to a name
 	linkWrite                  // to a name
 	linkAfter                  // to the name of other tasks of the frame
-	linkBefore                 // to the position of a task in the frame, which this one follows
 	linkAtomic                 // to a name that it changes in one step, with a result that no order alters
+	linkBefore                 // to the position of a task in the frame, which this one follows
 )
 
 type link struct {
@@ -156,7 +155,7 @@ func (d *workDecoder) link(task int32, kind linkKind, to uint32) {
 		}
 		w.Accesses = append(w.Accesses, trace.Access{Range: at, Task: task, Op: op})
 		if kind == linkAtomic {
-			w.Accesses = append(w.Accesses, trace.Access{Range: at, Task: task, Op: hazard.Atomic})
+			w.Accesses = append(w.Accesses, trace.Access{Range: at, Task: task, Op: trace.Atomic})
 		}
 	}
 }
@@ -199,7 +198,7 @@ func (d *workDecoder) resolveWaits() {
 		switch n := int64(len(g.tasks)); {
 		case n*g.waiters <= maxSpelledOut*(n+g.waiters):
 		case d.names[wait.task] != wait.name:
-			w.Deps = append(w.Deps, trace.Dep{Before: g.last, After: wait.task, Kind: hazard.WaitsForKind})
+			w.Deps = append(w.Deps, trace.Dep{Before: g.last, After: wait.task, Kind: trace.WaitsForKind})
 			continue
 		case g.inTurn == nil:
 			g.inTurn = []int32{wait.task}
