@@ -6,6 +6,7 @@ import (
 	"github.com/dandyscope/dandyscope/game/internal/capture"
 	"github.com/dandyscope/dandyscope/game/internal/input"
 	"github.com/dandyscope/dandyscope/game/internal/recipe"
+	"github.com/dandyscope/dandyscope/inspector/harness"
 )
 
 // A Recipe is all that decides a run. Begin with [DefaultRecipe]. Each field is
@@ -74,7 +75,7 @@ type Input = input.Frame
 type Capture = capture.Capture
 
 // MaxCaptureBytes is the size of the largest .pad file that [ReadCapture] takes.
-const MaxCaptureBytes = capture.MaxBytes
+const MaxCaptureBytes = harness.MaxCaptureBytes
 
 // ReadCapture decodes a .pad file, and refuses one that this build cannot replay.
 func ReadCapture(file []byte) (*Capture, error) { return recipe.ReadCapture(file) }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/dandyscope/dandyscope/cerium"
 	"github.com/dandyscope/dandyscope/game/internal/run"
-	"github.com/dandyscope/dandyscope/game/monkey"
+	"github.com/dandyscope/dandyscope/inspector/harness/monkey"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 

@@ -1,14 +1,18 @@
 package game
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
+	"github.com/dandyscope/dandyscope/game/internal/recipe"
 	"github.com/dandyscope/dandyscope/game/internal/trial"
+	"github.com/dandyscope/dandyscope/inspector/harness"
 )
 
 // ErrNoFailure is what [Shrink] returns for a recipe that does not fail.
-var ErrNoFailure = trial.ErrNoFailure
+var ErrNoFailure = errors.New("the recipe does not fail")
 
 // A Shrunk is a small recipe that fails in its last frame.
 type Shrunk struct {
@@ -18,13 +22,13 @@ type Shrunk struct {
 	Kind          string // "divergence", "hazard", "invariant", "soft-lock" or "panic"
 	Class         string // the cause's class, the invariant's name, or the sort of soft lock
 	Summary       string
+	// Failure is the same as the harness has it, with its traces.
+	Failure *harness.Failure
 }
 
-func shrunk(c *trial.Case) *Shrunk {
-	if c == nil {
-		return nil
-	}
-	return &Shrunk{Recipe(c.Recipe), c.InputChanges(), c.Perturbations(), c.Failure.Kind, c.Failure.Class, c.Failure.Summary}
+func shrunk(f *harness.Failure) *Shrunk {
+	r := trial.RecipeOf(f)
+	return &Shrunk{Recipe(r), f.Case.InputChanges(), trial.Perturbations(r), f.Kind, f.Class, f.Summary, f}
 }
 
 // Shrink reduces a failing recipe to the fewest frames, input changes, SPEs and
@@ -32,27 +36,29 @@ func shrunk(c *trial.Case) *Shrunk {
 // unless that is nil, after each run. If ctx ends first, it returns the
 // smallest recipe so far with the error.
 func Shrink(ctx context.Context, r Recipe, progress func(best *Shrunk, runs int)) (*Shrunk, error) {
-	var s trial.Shrinker
-	if progress != nil {
-		s.Progress = func(best *trial.Case, runs int) { progress(shrunk(best), runs) }
+	if r.Engine == recipe.Threads {
+		return nil, errors.New("threads never run alike twice, so shrink the failure on --engine task")
 	}
-	best, err := s.Shrink(ctx, r.inner())
-	return shrunk(best), err
+	f, err := trial.Judge(ctx, r.inner())
+	if f == nil {
+		return nil, cmp.Or(err, ErrNoFailure)
+	}
+	f, err = harness.Shrink(ctx, f, func(best *harness.Failure, runs int) {
+		if progress != nil {
+			progress(shrunk(best), runs)
+		}
+	})
+	return shrunk(f), err
 }
 
 // Check plays a recipe beside the sequential engine, and returns an error for the
 // first divergence, broken invariant, soft lock or panic, or else for the first hazard.
 func Check(ctx context.Context, r Recipe) error {
-	for _, hazards := range [...]bool{false, true} {
-		failure, _, err := trial.Judge(ctx, r.inner(), hazards)
-		if err != nil {
-			return err
-		}
-		if failure != nil {
-			return fmt.Errorf("%s in frame %d: %s", failure.Way, failure.Frame, failure.Summary)
-		}
+	f, err := trial.Judge(ctx, r.inner())
+	if f != nil {
+		return f
 	}
-	return nil
+	return err
 }
 
 // Test returns the source of a Go test that fails for as long as the recipe does.
@@ -75,5 +81,5 @@ func TestShrunkRun(t *testing.T) {
 		t.Fatal(err)
 	}
 }
-`, s.Recipe.Frames-1, trial.Way{Kind: s.Kind, Class: s.Class}, s.Recipe.Text())
+`, s.Recipe.Frames-1, (&harness.Failure{Kind: s.Kind, Class: s.Class}).Title(), s.Recipe.Text())
 }

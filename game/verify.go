@@ -5,14 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/dandyscope/dandyscope/game/internal/recipe"
-	"github.com/dandyscope/dandyscope/game/internal/rules"
-	"github.com/dandyscope/dandyscope/game/internal/run"
+	"github.com/dandyscope/dandyscope/game/internal/trial"
 	"github.com/dandyscope/dandyscope/inspector"
-	"github.com/dandyscope/dandyscope/inspector/trace"
+	"github.com/dandyscope/dandyscope/inspector/harness"
 )
 
 // VerifyOptions say how hard to look. The zero value tries the recipe alone.
@@ -46,8 +43,10 @@ type Verification struct {
 	Schedules int `json:"schedules"`
 	// Flags are those of Recipe, if there is a failure.
 	Flags []string `json:"recipe,omitempty"`
-	// Recipe is the failing run. It ends with the frame that fails.
+	// Recipe is the failing run. It ends with the frame that fails, or with those rolled back beside it.
 	Recipe Recipe `json:"-"`
+	// Found is the failure as the harness has it, with its traces, or nil.
+	Found *harness.Failure `json:"-"`
 }
 
 // Verify plays a recipe on the sequential engine and replays that input on the
@@ -55,55 +54,46 @@ type Verification struct {
 // tests the explanation by a re-run. If they never do, it goes on to roll the
 // recipe's own run back every few frames, and then to check it for hazards.
 func Verify(ctx context.Context, r Recipe, o VerifyOptions) (*Verification, error) {
-	search := run.Search{
-		Recipe: r.inner(), Schedules: cmp.Or(o.Schedules, 1), Strategy: cmp.Or(o.Strategy, run.Mixed),
-		KeepSPEs: o.KeepSPEs, Progress: o.Progress,
-	}
-	if err := search.Validate(); err != nil {
+	setup := trial.Setup{Recipe: r.inner(), Strategy: cmp.Or(o.Strategy, trial.Mixed), KeepSPEs: o.KeepSPEs}
+	switch err := setup.Validate(); {
+	case o.Schedules < 0:
+		return nil, fmt.Errorf("--schedules %d would compare nothing: give 1 or more", o.Schedules)
+	case err != nil:
 		return nil, err
-	}
-	if r.Engine == recipe.Seq {
+	case r.Engine == recipe.Seq:
 		return nil, errors.New("verify compares the sequential engine with another: choose --engine task or threads")
 	}
-	ref, err := run.NewReference(ctx, search.Recipe)
+	result, err := harness.Verify(ctx, setup.Case(), harness.Options{Runs: o.Schedules, Hazards: true, Progress: o.Progress})
 	if err != nil {
 		return nil, err
 	}
-	v := &Verification{Report: inspector.Report{Verdict: inspector.Equal, FramesCompared: ref.Frames(), Schedule: "differs"}}
-	if err := v.investigate(ctx, &search, ref); err != nil {
+	v := &Verification{Report: inspector.Report{Verdict: inspector.Equal, FramesCompared: result.Frames, Schedule: "differs"}, Schedules: result.Runs}
+	v.Summary = fmt.Sprintf("The engines agree on %s under %s", count(v.FramesCompared, "frame"), count(v.Schedules, "schedule"))
+	if result.Failure == nil {
+		v.Summary += " and after rollbacks, with no hazard."
+		return v, nil
+	}
+	if err := result.Failure.Prove(ctx); err != nil {
 		return nil, err
 	}
+	v.describe(result.Failure)
 	return v, nil
 }
 
-func (v *Verification) investigate(ctx context.Context, search *run.Search, ref *run.Reference) error {
-	r := search.Recipe
-	failure, tried, err := search.Run(ctx, ref)
-	if v.Schedules = tried; failure != nil || err != nil {
-		return cmp.Or(err, v.explain(ctx, "divergence", failure))
+func (v *Verification) describe(f *harness.Failure) {
+	r := f.Case.Setup.(trial.Setup).Recipe
+	r.Frames = len(f.Case.Input)
+	v.Failure, v.Recipe, v.Flags, v.Found = f.Kind, Recipe(r), r.Flags(), f
+	switch {
+	case f.Report != nil:
+		v.Report = *f.Report
+	case f.Kind == harness.Hazard:
+		v.Cause, v.Summary = f.Cause, fmt.Sprintf("%s, but frame %d has a hazard.", v.Summary, f.Frame)
+	case f.Kind == harness.Invariant || f.Kind == harness.SoftLock:
+		v.Summary = "The engines agree. " + f.Summary
+	default:
+		v.Failure, v.Verdict, v.FramesCompared, v.Summary = harness.Crash, inspector.Shorter, f.Frame, f.Summary
 	}
-	if ref.Violation != nil {
-		v.violated(r, ref.Frames()-1, ref.Violation)
-		return nil
-	}
-	if failure, err = ref.Rollback(ctx, r); failure != nil || err != nil {
-		return cmp.Or(err, v.explain(ctx, "rollback", failure))
-	}
-	err = ref.Inspect(ctx, r, func(frame int, work *trace.Work, lanes []string) bool {
-		if hazards := inspector.Hazards(int64(frame), work, lanes); len(hazards) > 0 {
-			v.Cause = &hazards[0]
-			v.Cause.Side = "b"
-			v.fail("hazard", r, frame)
-		}
-		return v.Cause == nil
-	})
-	v.Summary = fmt.Sprintf("The engines agree on %s under %s", count(v.FramesCompared, "frame"), count(v.Schedules, "schedule"))
-	if v.Cause != nil {
-		v.Summary += fmt.Sprintf(", but frame %d has a hazard.", v.Cause.Frame)
-	} else {
-		v.Summary += " and after rollbacks, with no hazard."
-	}
-	return err
 }
 
 func count(n int, thing string) string {
@@ -111,51 +101,4 @@ func count(n int, thing string) string {
 		return "1 " + thing
 	}
 	return fmt.Sprintf("%d %ss", n, thing)
-}
-
-func (v *Verification) fail(failure string, r recipe.Recipe, frame int) {
-	r.Frames = frame + 1
-	v.Failure, v.Recipe, v.Flags = failure, Recipe(r), r.Flags()
-}
-
-func (v *Verification) violated(r recipe.Recipe, frame int, violation error) {
-	failure, what := "soft-lock", "is in a soft lock"
-	if _, ok := errors.AsType[*rules.Violation](violation); ok {
-		failure, what = "invariant", "breaks the invariant"
-	} else {
-		what += ":"
-	}
-	v.fail(failure, r, frame)
-	v.Summary = fmt.Sprintf("The engines agree, but in frame %d the game %s %v.", frame, what, violation)
-}
-
-// explain reports on a failure, unless it is nil.
-func (v *Verification) explain(ctx context.Context, failure string, f *run.Failure) error {
-	if f == nil {
-		return nil
-	}
-	if f.Crash != nil {
-		v.fail("crash", f.Recipe, f.Frame)
-		v.Verdict, v.FramesCompared = inspector.Shorter, f.Frame
-		v.Summary = fmt.Sprintf("The task engine crashes in frame %d: %v.", f.Frame, f.Crash.Err)
-		return nil
-	}
-	v.fail(failure, f.Recipe, f.Frame)
-	a, b := inspector.FromTrace("Super Dandy", f.A), inspector.FromTrace("Task Dandy", f.B)
-	report, err := inspector.Compare(ctx, a, b, inspector.CompareOptions{})
-	if err != nil {
-		return err
-	}
-	// A re-run from the recipe repeats a divergence, but knows nothing of rollbacks.
-	if failure == "divergence" {
-		if err := Prove(ctx, a, b, inspector.CompareOptions{}, report); err != nil {
-			return err
-		}
-	}
-	// The hashes have vouched for the frames before the traces, whose extents would only mislead.
-	report.Details = slices.DeleteFunc(report.Details, func(line string) bool {
-		return strings.HasPrefix(line, "  A: "+a.Name()) || strings.HasPrefix(line, "  B: "+b.Name())
-	})
-	v.Report, v.FramesCompared = *report, f.Frame+1
-	return nil
 }

@@ -48,11 +48,15 @@ type command struct {
 
 var commands []command
 
-// helpOrder lists the commands as a new user meets them.
-var helpOrder = []string{
-	"serve", "run", "verify", "faults", "shrink", "soak", "worker",
-	"diff", "hazards", "info", "open", "repeat", "why", "export", "drift", "push", "stream",
-	"version", "completion",
+// helpGroups list the commands as a new user meets them. One that is in none comes last.
+var helpGroups = []struct {
+	title string
+	names []string
+}{
+	{"Test your game:", []string{"why", "repeat", "verify", "soak", "shrink", "run", "worker"}},
+	{"Compare its logs:", []string{"diff", "synctest", "open", "info", "hazards", "export", "drift"}},
+	{"Share them:", []string{"serve", "push", "stream"}},
+	{"The example game, Dandy, which verify, soak, shrink and run play when given no command:", []string{"faults"}},
 }
 
 func register[Flags any](name, summary string) bool {
@@ -61,9 +65,18 @@ func register[Flags any](name, summary string) bool {
 }
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	// A closed terminal is a clean stop too, so that no child is left behind. Under nohup it is none.
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	// The first signal asks for a clean stop; the second ends the process.
-	context.AfterFunc(ctx, stop)
+	// A terminal that closes sends two hang-ups, of which the second must not cut the stop short.
+	context.AfterFunc(ctx, func() {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+		stop()
+	})
 	// A closed pipe becomes an error, so that a command can still remove its drafts.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	os.Exit(execute(&console{ctx, os.Stdin, os.Stdout, os.Stderr}, os.Args[1:]))
@@ -110,11 +123,17 @@ func newParser(con *console, exit func(int)) (*kong.Kong, error) {
 		kong.TypeMapper(reflect.TypeFor[time.Duration](), kong.MapperFunc(decodeDuration)),
 		kong.WithHyphenPrefixedParameters(true),
 	}
-	ordered := slices.SortedFunc(slices.Values(commands), func(a, b command) int {
-		return slices.Index(helpOrder, a.name) - slices.Index(helpOrder, b.name)
-	})
-	for _, c := range ordered {
-		options = append(options, kong.DynamicCommand(c.name, c.summary, "", c.flags()))
+	rest := slices.Clone(commands)
+	for _, group := range helpGroups {
+		for _, name := range group.names {
+			if i := slices.IndexFunc(rest, func(c command) bool { return c.name == name }); i >= 0 {
+				options = append(options, kong.DynamicCommand(name, rest[i].summary, group.title, rest[i].flags()))
+				rest = slices.Delete(rest, i, i+1)
+			}
+		}
+	}
+	for _, c := range rest {
+		options = append(options, kong.DynamicCommand(c.name, c.summary, "Other:", c.flags()))
 	}
 	return kong.New(&struct{}{}, options...)
 }

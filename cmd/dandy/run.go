@@ -12,23 +12,25 @@ import (
 	"slices"
 
 	"github.com/dandyscope/dandyscope/game"
-	"github.com/dandyscope/dandyscope/game/monkey"
 	"github.com/dandyscope/dandyscope/inspector"
+	"github.com/dandyscope/dandyscope/inspector/harness/monkey"
 )
 
-var _ = register[runCommand]("run", "Run the game without a window.")
+var _ = register[runCommand]("run", "Play a game once, without a window.")
 
 type runCommand struct {
 	Output  string `short:"o" placeholder:"F.trace" help:"Record a trace."`
-	NoSpans bool   `help:"Leave the tasks out of the trace."`
-	Log     string `placeholder:"F" help:"Write the paper's text log."`
+	Log     string `placeholder:"F" help:"Write a text log: JSON Lines, or for Dandy the paper's."`
 	Capture string `placeholder:"F.pad" help:"Write the input as a capture."`
-	PNG     string `name:"png" placeholder:"F" help:"Write the last frame as a picture."`
-	Stats   bool   `help:"Print frame time, utilisation, DMA traffic, critical path and the slowest menu handlers."`
 	JSON    bool   `name:"json" help:"Print the summary as JSON."`
-	Stream  string `placeholder:"URL" help:"Send the trace to a server as it is made."`
-	tokenFlag
+	hangFlag
+	gameArgument
 	recipeFlags
+	NoSpans bool   `group:"Dandy" help:"Leave the tasks out of the trace."`
+	PNG     string `group:"Dandy" name:"png" placeholder:"F" help:"Write the last frame as a picture."`
+	Stats   bool   `group:"Dandy" help:"Print frame time, utilisation, DMA traffic, critical path and the slowest menu handlers."`
+	Stream  string `placeholder:"URL" help:"Send Dandy's trace to a server as it is made."`
+	tokenFlag
 }
 
 func (*runCommand) Help() string {
@@ -36,6 +38,7 @@ func (*runCommand) Help() string {
 "-", standard output is that file's and the summary goes to standard error.
 
 Examples:
+  dandy run --capture monkey.pad -o monkey.trace -- ./game
   dandy run --fault stale-bullets --log -
   dandy run --input bot --capture full.pad -o full.trace
   dandy run --input bot --stage 5 --frames 3600 --video 640x480 --png boss.png --stats`
@@ -51,6 +54,9 @@ type runSummary struct {
 }
 
 func (c *runCommand) Run(con *console) error {
+	if len(c.Command) > 0 {
+		return c.runGame(con)
+	}
 	r, err := c.recipe(con)
 	if err != nil {
 		return err

@@ -3,105 +3,179 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/url"
-	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/dandyscope/dandyscope/game"
+	"github.com/dandyscope/dandyscope/inspector/harness"
 )
 
-var _ = register[shrinkCommand]("shrink", "Reduce a failing recipe to the least that still fails.")
+var _ = register[shrinkCommand]("shrink", "Reduce a failing input to the least that still fails.")
 
 type shrinkCommand struct {
-	Output  string        `short:"o" required:"" placeholder:"DIR" help:"Folder for the capture, both traces, a link and a Go test."`
-	Timeout time.Duration `placeholder:"D" help:"Stop after this long with the smallest recipe so far, as Ctrl-C does."`
-	Site    string        `default:"http://127.0.0.1:8080" placeholder:"URL" help:"Where the link finds the inspector."`
-	JSON    bool          `name:"json" help:"Print the result as JSON."`
+	Output  failureFolder `short:"o" default:"shrunk" placeholder:"DIR" help:"Folder for the input, both traces and a link (default: ${default})."`
+	Timeout time.Duration `placeholder:"D" help:"Stop after this long with the smallest input so far, as Ctrl-C does."`
+	siteFlag
+	JSON bool `name:"json" help:"Print the result as JSON."`
+	hangFlag
+	gameFlags
+	Runs *int `group:"Your game" placeholder:"N" help:"How often to try the input before concluding that it does not fail (default: 5)."`
 	recipeFlags
 }
 
 func (*shrinkCommand) Help() string {
-	return `Finds the fewest frames, input changes, SPEs and schedule perturbations that still
-fail in the same way. "dandy verify" and "dandy soak" print recipes to give it.
+	return `Finds the fewest frames and presses that still fail in the same way. From the replay
+of a program that plays by itself it removes lines. For Dandy it also reduces SPEs
+and schedules. "dandy verify" and "dandy soak" print the arguments to give it.
 
-Example:
+Examples:
+  dandy shrink --input crash.pad -- ./game
+  dandy shrink --input replay.txt -- ./game --replay {input} --log {out}
   dandy shrink --input bot --fault stale-bullets -o small`
 }
 
 type shrinkResult struct {
 	Frames        int      `json:"frames"`
 	InputChanges  int      `json:"input_changes"`
-	SPEs          int      `json:"spes"`
-	Perturbations int      `json:"perturbations"`
+	Lines         *int     `json:"lines,omitempty"` // of a program's own replay
+	SPEs          *int     `json:"spes,omitempty"`
+	Perturbations *int     `json:"perturbations,omitempty"`
 	Kind          string   `json:"kind"`
 	Class         string   `json:"class,omitempty"`
 	Summary       string   `json:"summary"`
+	Stack         string   `json:"stack,omitempty"`
 	Minimal       bool     `json:"minimal"` // false if it was stopped early
 	Recipe        []string `json:"recipe"`
 	Link          string   `json:"link"`
 }
 
 func (c *shrinkCommand) Run(con *console) error {
-	r, err := c.recipe(con)
-	if err != nil {
-		return err
-	}
-	if c.Output == "" || c.Output == "-" {
-		return errors.New("-o names a folder")
-	}
 	if err := checkSite(c.Site); err != nil {
 		return err
 	}
-	_, errAbsent := os.Stat(c.Output)
-	if err := os.MkdirAll(c.Output, 0o777); err != nil {
-		return writeError(c.Output, err)
-	}
-	if errAbsent != nil {
-		defer os.Remove(c.Output) // succeeds only if nothing was written
-	}
-	small, err := c.shrink(con, r)
-	switch {
-	case errors.Is(err, game.ErrNoFailure):
-		return fmt.Errorf(`%w: "dandy verify --schedules 50" looks for a schedule under which it does`, err)
-	case small == nil:
-		return err
-	case err != nil:
-		con.warnf("stopped early (%v), so the recipe may not be the smallest", err)
-	}
-	result := shrinkResult{
-		Frames: small.Recipe.Frames, InputChanges: small.InputChanges, SPEs: small.Recipe.SPEs, Perturbations: small.Perturbations,
-		Kind: small.Kind, Class: small.Class, Summary: small.Summary, Minimal: err == nil, Link: recipeLink(c.Site, small.Recipe),
-	}
-	if result.Recipe, err = c.save(con, small, result.Link); err != nil {
+	tidy, err := c.Output.prepare()
+	if err != nil {
 		return err
 	}
-	if c.JSON {
-		return con.printJSON(result)
-	}
-	_, err = fmt.Fprintf(con.stdout, "%s\nframes %d, input changes %d, SPEs %d, perturbations %d\n\nRepeat:  %s\nInspect: %s\nLink:    %s\nGo test: %s\n",
-		result.Summary, result.Frames, result.InputChanges, result.SPEs, result.Perturbations, commandLine("verify", result.Recipe),
-		commandLine("open", []string{c.path("a.trace"), c.path("b.trace")}), c.path("link.txt"), c.path("shrunk_test.go"))
-	return err
-}
-
-func (c *shrinkCommand) shrink(con *console, r game.Recipe) (*game.Shrunk, error) {
+	defer tidy()
 	ctx := con.ctx
 	if c.Timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, c.Timeout)
 		defer cancel()
 	}
+	shrink := c.shrinkDandy
+	if len(c.Command) > 0 {
+		shrink = c.shrinkGame
+	}
 	progress := con.progress()
-	defer progress.clear()
-	return game.Shrink(ctx, r, func(best *game.Shrunk, runs int) {
-		progress.showf("run %d: frames %d, input changes %d", runs, best.Recipe.Frames, best.InputChanges)
+	result, text, err := shrink(ctx, con, func(frames, changes, runs int) {
+		progress.showf("run %d: frames %d, input changes %d", runs, frames, changes)
 	})
+	switch progress.clear(); {
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Errorf("--timeout %v ran out before the input had been played to its failure even once: allow longer", c.Timeout)
+	case err != nil:
+		return err
+	case c.JSON:
+		return con.printJSON(result)
+	}
+	_, err = fmt.Fprint(con.stdout, text)
+	return err
+}
+
+// resultOf describes a failure that shrinking has left, with the reason why it stopped early, if it did.
+func (c *shrinkCommand) resultOf(con *console, f *harness.Failure, stopped error) *shrinkResult {
+	switch {
+	case errors.Is(stopped, context.DeadlineExceeded):
+		con.warnf("stopped early, after --timeout %v, so the input may not be the smallest", c.Timeout)
+	case errors.Is(stopped, context.Canceled):
+		con.warnf("stopped early, so the input may not be the smallest")
+	case stopped != nil:
+		con.warnf("stopped early (%v), so the input may not be the smallest", stopped)
+	}
+	return &shrinkResult{
+		Frames: max(len(f.Case.Input), f.Frame+1), InputChanges: f.Case.InputChanges(),
+		Kind: f.Kind, Class: f.Class, Summary: f.Summary, Stack: f.Stack, Minimal: stopped == nil,
+	}
+}
+
+func (c *shrinkCommand) shrinkGame(ctx context.Context, con *console, show func(frames, changes, runs int)) (*shrinkResult, string, error) {
+	command, err := c.command(c.Hang)
+	if err != nil {
+		return nil, "", err
+	}
+	run, controls, err := c.gameCase(con, command)
+	if err != nil {
+		return nil, "", err
+	}
+	found, err := harness.Verify(ctx, run, harness.Options{Runs: *cmp.Or(c.Runs, new(5))})
+	if err != nil {
+		return nil, "", err
+	} else if found.Failure == nil {
+		return nil, "", errors.New(`the game does not fail on this input, so there is nothing to shrink: "dandy soak" looks for an input that fails`)
+	}
+	f, stopped := harness.Shrink(ctx, found.Failure, func(best *harness.Failure, runs int) { show(best.Frame+1, best.Case.InputChanges(), runs) })
+	if stopped == nil {
+		if err := f.Prove(con.ctx); err != nil {
+			con.warnf("the cause could not be looked for: %v", err)
+		}
+	}
+	result, size := c.resultOf(con, f, stopped), controls.Describe(f.Case.Input)
+	if small := f.Case.Setup.(harness.Command); small.ReplayName != "" {
+		result.Lines = new(lineCount(small.Replay))
+		size = fmt.Sprintf("%d of %s", *result.Lines, counted(lineCount(run.Setup.(harness.Command).Replay), "line"))
+	} else if small.PlaysItself() {
+		size = "only a seed, which cannot be made smaller"
+	}
+	fragment, err := f.Link(context.WithoutCancel(ctx), "")
+	result.Link = c.link(fragment)
+	recipe, traced, errSave := c.Output.saveGame(con, f, result.Link)
+	result.Recipe = recipe
+	text := fmt.Sprintf("%s\nInput:   %s\nRepeat:  %s\n", f.String(), size, commandLine("verify", recipe))
+	if traced {
+		text += fmt.Sprintf("Inspect: %s\n", c.Output.inspect())
+	}
+	if result.Link != "" {
+		text += fmt.Sprintf("Link:    %s\n", c.Output.path("link.txt"))
+	}
+	return result, text, cmp.Or(err, errSave)
+}
+
+func lineCount(text []byte) (n int) {
+	for range bytes.Lines(text) {
+		n++
+	}
+	return n
+}
+
+func (c *shrinkCommand) shrinkDandy(ctx context.Context, con *console, show func(frames, changes, runs int)) (*shrinkResult, string, error) {
+	r, err := c.recipe(con)
+	if err = cmp.Or(err, c.refuseWithoutGame(namedFlag{"--runs", c.Runs != nil}, namedFlag{"--hang", c.Hang != 0})); err != nil {
+		return nil, "", err
+	}
+	small, stopped := game.Shrink(ctx, r, func(best *game.Shrunk, runs int) { show(best.Recipe.Frames, best.InputChanges, runs) })
+	if errors.Is(stopped, game.ErrNoFailure) {
+		return nil, "", fmt.Errorf(`%w: "dandy verify --schedules 50" looks for a schedule under which it does`, stopped)
+	} else if small == nil {
+		return nil, "", stopped
+	}
+	result := c.resultOf(con, small.Failure, stopped)
+	r = small.Recipe
+	fragment, _ := small.Failure.Link(ctx, recipeSides(r)) // which plays nothing
+	r.Input = c.Output.path("shrunk.pad")
+	result.SPEs, result.Perturbations, result.Link, result.Recipe = &r.SPEs, &small.Perturbations, c.link(fragment), r.Flags()
+	_, err = c.Output.save(con, small.Failure, map[string][]byte{
+		"shrunk.pad": r.Capture.Encode(), "link.txt": []byte(result.Link + "\n"), "shrunk_test.go": []byte(small.Test()),
+	})
+	return result, fmt.Sprintf("%s\nframes %d, input changes %d, SPEs %d, perturbations %d\n\nRepeat:  %s\nInspect: %s\nLink:    %s\nGo test: %s\n",
+		result.Summary, result.Frames, result.InputChanges, r.SPEs, small.Perturbations, commandLine("verify", result.Recipe),
+		c.Output.inspect(), c.Output.path("link.txt"), c.Output.path("shrunk_test.go")), err
 }
 
 func checkSite(site string) error {
@@ -111,38 +185,7 @@ func checkSite(site string) error {
 	return nil
 }
 
-// recipeLink opens a recipe beside its reference. Recipes as text need no escaping.
-func recipeLink(site string, r game.Recipe) string {
-	return fmt.Sprintf("%s/inspect.html#a=run:%s&b=run:%s", strings.TrimSuffix(site, "/"), r.Reference().Text(), r.Text())
-}
-
-func (c *shrinkCommand) path(name string) string { return filepath.Join(c.Output, name) }
-
-// save writes the folder, and returns flags that name the capture in it.
-func (c *shrinkCommand) save(con *console, small *game.Shrunk, link string) ([]string, error) {
-	text := func(content string) func(io.Writer) error {
-		return func(w io.Writer) error {
-			_, err := io.WriteString(w, content)
-			return err
-		}
-	}
-	record := func(r game.Recipe) func(io.Writer) error {
-		return func(w io.Writer) error {
-			// These runs are short, and are wanted after Ctrl-C too.
-			_, err := game.Run(context.WithoutCancel(con.ctx), r, game.Options{Trace: w})
-			if small.Kind == "panic" {
-				return nil // the trace ends where the engine did
-			}
-			return err
-		}
-	}
-	r := small.Recipe
-	r.Input = c.path("shrunk.pad")
-	return r.Flags(), errors.Join(
-		con.writeFile(r.Input, text(string(r.Capture.Encode()))),
-		con.writeFile(c.path("a.trace"), record(small.Recipe.Reference())),
-		con.writeFile(c.path("b.trace"), record(small.Recipe)),
-		con.writeFile(c.path("link.txt"), text(link+"\n")),
-		con.writeFile(c.path("shrunk_test.go"), text(small.Test())),
-	)
+// recipeSides names a recipe beside its reference in a link. Recipes as text need no escaping.
+func recipeSides(r game.Recipe) string {
+	return fmt.Sprintf("a=run:%s&b=run:%s", r.Reference().Text(), r.Text())
 }

@@ -9,14 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
+	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
 	"time"
 
 	"github.com/dandyscope/dandyscope/cmd/dandy/internal/soakpage"
-	"github.com/dandyscope/dandyscope/game"
 	"github.com/dandyscope/dandyscope/inspector"
 	"github.com/dandyscope/dandyscope/server"
 )
@@ -34,14 +33,14 @@ const (
 
 // soakSettings are the flags of a recipe that a soak can hold fixed.
 type soakSettings struct {
-	Fault      string `name:"fault" group:"Game" placeholder:"NAME" help:"Plant a mistake from the catalogue. The search is not told which."`
-	Clock      string `name:"clock" group:"Game" placeholder:"ticks" help:"Test this clock, at uptimes from none to two years."`
-	Uptime     string `name:"uptime" group:"Game" placeholder:"D" help:"Fix the uptime, such as 5h or 6d."`
-	Input      string `name:"input" group:"Game" placeholder:"NAME" help:"Fix the player: monkey, mixed, bot or none."`
-	Stage      string `name:"stage" group:"Game" placeholder:"N" help:"Fix where games start; 0 is the title."`
-	SPEs       string `name:"spes" group:"Game" placeholder:"N" help:"Fix the number of SPEs."`
-	Schedule   string `name:"schedule" group:"Game" placeholder:"S" help:"Fix the schedule."`
-	Collisions string `name:"collisions" group:"Game" placeholder:"NAME" help:"Fix the wiring: serial or parallel."`
+	Fault      string `name:"fault" group:"Dandy" placeholder:"NAME" help:"Plant a mistake from the catalogue. The search is not told which."`
+	Clock      string `name:"clock" group:"Dandy" placeholder:"ticks" help:"Test this clock, at uptimes from none to two years."`
+	Uptime     string `name:"uptime" group:"Dandy" placeholder:"D" help:"Fix the uptime, such as 5h or 6d."`
+	Input      string `name:"input" group:"Dandy" placeholder:"NAME" help:"Fix the player: monkey, mixed, bot or none. For your own program, the file for {input}."`
+	Stage      string `name:"stage" group:"Dandy" placeholder:"N" help:"Fix where games start; 0 is the title."`
+	SPEs       string `name:"spes" group:"Dandy" placeholder:"N" help:"Fix the number of SPEs."`
+	Schedule   string `name:"schedule" group:"Dandy" placeholder:"S" help:"Fix the schedule."`
+	Collisions string `name:"collisions" group:"Dandy" placeholder:"NAME" help:"Fix the wiring: serial or parallel."`
 }
 
 func (s soakSettings) flags() (args []string) {
@@ -62,10 +61,10 @@ type soakCommand struct {
 	Seed   *uint32        `placeholder:"N" help:"Decides every run (default: the soak's number in its folder)."`
 	Frames int            `default:"3600" placeholder:"3600" help:"Frames in one run."`
 	Blind  bool           `help:"Start every run at frame 0, and never from a snapshot."`
-	Hang   time.Duration  `default:"5s" placeholder:"5s" help:"A frame that takes this long is a hang."`
 	Shrink time.Duration  `default:"20s" placeholder:"20s" help:"Time to spend shrinking each failure; 0 shrinks none."`
+	hangFlag
 	jobsFlag
-	soakSettings
+	gameFlags
 
 	Webhook string `group:"Telling" placeholder:"URL" env:"DANDY_WEBHOOK" help:"Post each new failure here once, in Slack's format."`
 	Server  string `group:"Telling" placeholder:"URL" env:"DANDY_SERVER" help:"Push the traces and a live report to this server."`
@@ -73,18 +72,21 @@ type soakCommand struct {
 	Name    string `group:"Telling" placeholder:"NAME" help:"The report's name on the server (default: the folder's)."`
 	Site    string `group:"Telling" default:"http://127.0.0.1:8080" placeholder:"URL" help:"Where links find the inspector, without --server."`
 	soakFleetFlags
+	soakSettings
 }
 
 func (*soakCommand) Help() string {
-	return `Each run plays both engines in lockstep, and fails on a divergence, a hazard, a
-broken invariant, a soft lock, a panic, a crash or a hang. Without --runs or --for,
-the soak stops at the first failure or after a minute. Ctrl-C stops it cleanly, and
-the same command resumes it. Exits 1 if anything failed.
+	return `Each run plays your game in two processes under the monkey, and fails on a divergence,
+a rollback that changes something, a broken invariant, a crash or a hang. A command
+that holds {seed} plays by itself, twice for each seed. Without a command, the game
+is Dandy. Without --runs or --for, the soak stops at the first failure or after a
+minute. Ctrl-C stops it cleanly, and the same command resumes it. Exits 1 if anything failed.
 
 Examples:
-  dandy soak --fault stale-bullets
-  dandy soak --for 8h --out nightly --server https://tools.example.com/dandy
-  dandy soak --for 8h --listen :4222`
+  dandy soak -- ./game
+  dandy soak --for 8h --out nightly --listen :4222 -- ./game
+  dandy soak --runs 100 -- ./game --bot {seed} --log {out}
+  dandy soak --fault stale-bullets`
 }
 
 func (c *soakCommand) Run(con *console) error {
@@ -92,6 +94,12 @@ func (c *soakCommand) Run(con *console) error {
 	if err != nil {
 		return err
 	}
+	target, err := c.target(con, c.soakSettings, c.Hang)
+	if err != nil {
+		return err
+	}
+	defer target.pool.Close()
+	o.Subject, o.Pool, o.Hang, o.Build = target.subject, target.pool, target.hang, target.build
 	line := newStatusLine(con)
 	defer line.clear()
 	o.Warn, o.Progress = line.note, func(p inspector.SoakProgress) { line.show(soakProgress(p, &o)) }
@@ -99,11 +107,7 @@ func (c *soakCommand) Run(con *console) error {
 	if err != nil {
 		return err
 	}
-	if o.Pool, err = newPool(); err != nil {
-		return err
-	}
-	defer o.Pool.Close()
-	leave, err := c.joinFleet(con, line, &o)
+	leave, err := c.joinFleet(con, line, &o, target.version)
 	if err != nil {
 		return err
 	}
@@ -127,8 +131,8 @@ func (c *soakCommand) Run(con *console) error {
 
 func (c *soakCommand) options() (o inspector.SoakOptions, err error) {
 	o = inspector.SoakOptions{
-		Dir: c.Out, Build: version(), Seed: c.Seed, Frames: c.Frames, Blind: c.Blind, First: c.First,
-		Hang: c.Hang, Shrink: c.Shrink, Webhook: c.Webhook, Site: strings.TrimSuffix(c.Site, "/") + "/",
+		Dir: c.Out, Seed: c.Seed, Frames: c.Frames, Blind: c.Blind, First: c.First,
+		Shrink: c.Shrink, Webhook: c.Webhook, Site: strings.TrimSuffix(c.Site, "/") + "/",
 	}
 	if c.Runs != nil {
 		o.Runs = *c.Runs
@@ -138,7 +142,6 @@ func (c *soakCommand) options() (o inspector.SoakOptions, err error) {
 	} else if c.Runs == nil {
 		o.For, o.First = quickLook, true
 	}
-	site, errSite := url.Parse(c.Site)
 	switch {
 	case c.Runs != nil && o.Runs < 1:
 		return o, fmt.Errorf("--runs %d would test nothing: give 1 or more", o.Runs)
@@ -146,22 +149,17 @@ func (c *soakCommand) options() (o inspector.SoakOptions, err error) {
 		return o, fmt.Errorf("--for %v would test nothing: give a time such as 20m", o.For)
 	case c.Frames < 1 || c.Frames > maxRunFrames:
 		return o, fmt.Errorf("--frames %d is out of range: give 1 to %d", c.Frames, maxRunFrames)
-	case c.Hang <= 0 || c.Shrink < 0:
-		return o, errors.New("--hang must be more than zero, and --shrink no less")
 	case c.Out == "" || c.Out == "-":
 		return o, errors.New("--out names a folder")
-	case errSite != nil || site.Host == "" || site.Scheme != "http" && site.Scheme != "https":
-		return o, fmt.Errorf("--site %.80q is not an address that begins with http:// or https://", c.Site)
 	}
-	if o.Parallel, err = c.jobs(c.Listen != "" || c.NATS != ""); err != nil {
-		return o, err
+	if _, err := os.Lstat(c.reportPath()); err == nil && !soakpage.IsReport(fileStart(c.reportPath())) {
+		return o, notOurs(c.reportPath())
 	}
-	program, err := game.SoakProgram(c.flags())
-	if err == nil {
-		o.Subject = program.Subject()
-	}
-	return o, err
+	o.Parallel, err = c.jobs(c.Listen != "" || c.NATS != "")
+	return o, cmp.Or(err, checkSite(c.Site))
 }
+
+func (c *soakCommand) reportPath() string { return filepath.Join(c.Out, "report.html") }
 
 // A publisher keeps the report up to date, in the folder and on the server.
 type publisher struct {
@@ -181,7 +179,7 @@ func (c *soakCommand) publisher(con *console, line *statusLine, o *inspector.Soa
 	if err != nil {
 		return nil, err
 	}
-	p := &publisher{con: con, line: line, file: filepath.Join(c.Out, "report.html"), name: cmp.Or(c.Name, filepath.Base(folder))}
+	p := &publisher{con: con, line: line, file: c.reportPath(), name: cmp.Or(c.Name, filepath.Base(folder))}
 	if o.Publish = p.publish; c.Server == "" {
 		return p, nil
 	}

@@ -27,7 +27,7 @@ type soakFleetFlags struct {
 
 // joinFleet sends the soak's runs through a fleet if one is asked for. This
 // machine's cores then take them from there like any other's.
-func (c *soakCommand) joinFleet(con *console, line *statusLine, o *inspector.SoakOptions) (leave func(), err error) {
+func (c *soakCommand) joinFleet(con *console, line *statusLine, o *inspector.SoakOptions, version string) (leave func(), err error) {
 	if c.Listen == "" && c.NATS == "" {
 		return func() {}, nil
 	}
@@ -35,7 +35,7 @@ func (c *soakCommand) joinFleet(con *console, line *statusLine, o *inspector.Soa
 	if c.Server == "" {
 		token = cmp.Or(token, c.Token)
 	}
-	options, stopBroker := c.fleetOptions(c.NATS, token), func() {}
+	options, stopBroker := c.fleetOptions(c.NATS, token, version), func() {}
 	if c.Listen != "" {
 		if stopBroker, err = c.listen(line, &options); err != nil {
 			return nil, err
@@ -75,6 +75,7 @@ func (c *soakCommand) listen(line *statusLine, o *fleet.Options) (stop func(), e
 	if c.Fleet != "" {
 		more = append(more, "--fleet", c.Fleet)
 	}
+	more = append(more, c.arguments()...)
 	shown := "TOKEN" // one that was given is not repeated into a log
 	if o.Token == "" {
 		if o.Token, err = keptToken(filepath.Join(c.Out, "fleet-token")); err != nil {

@@ -103,10 +103,17 @@ func printSoak(con *console, r *inspector.SoakReport, p *publisher, asJSON bool)
 	if len(failures) > 0 {
 		verdict = counted(len(failures), "distinct failure")
 	}
-	fmt.Fprintf(&out, "%s in %s of seed %d: %s frames in %v, reaching %d of %d features.\n", verdict, counted(r.Runs, "run"), r.Seed,
-		humanize.Comma(r.Frames), time.Duration(r.Seconds*float64(time.Second)).Round(10*time.Millisecond), r.Reached, len(r.Features))
+	reach := fmt.Sprintf(", reaching %d of %d features", r.Reached, len(r.Features))
+	if r.Reached == len(r.Features) {
+		reach = ", reaching " + counted(r.Reached, "feature")
+	}
+	if len(r.Features) == 0 {
+		reach = ""
+	}
+	fmt.Fprintf(&out, "%s in %s of seed %d: %s frames in %v%s.\n", verdict, counted(r.Runs, "run"), r.Seed,
+		humanize.Comma(r.Frames), time.Duration(r.Seconds*float64(time.Second)).Round(10*time.Millisecond), reach)
 	for i, f := range failures {
-		fmt.Fprintf(&out, "\n%d. %s in %s, first after %.2f s\n   %s\n", i+1, f.Title(), counted(f.Count, "run"), f.Seconds, f.Summary)
+		fmt.Fprintf(&out, "\n%d. %s in %s, first after %.2f s\n   %s\n", i+1, f.Title(), counted(f.Count, "run"), f.Seconds, strings.ReplaceAll(f.Summary, "\n", "\n   "))
 		if len(f.Recipe) > 0 {
 			fmt.Fprintf(&out, "   Repeat:  %s\n", commandLine("verify", f.Recipe))
 		}
@@ -130,4 +137,4 @@ func printSoak(con *console, r *inspector.SoakReport, p *publisher, asJSON bool)
 }
 
 // maxPrintedLink is a few lines of a terminal. The report has the longer ones.
-const maxPrintedLink = 500
+const maxPrintedLink = 800

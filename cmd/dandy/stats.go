@@ -9,7 +9,7 @@ import (
 
 	"github.com/dandyscope/dandyscope/cerium"
 	"github.com/dandyscope/dandyscope/game"
-	"github.com/dandyscope/dandyscope/game/monkey"
+	"github.com/dandyscope/dandyscope/inspector/harness/monkey"
 )
 
 // shownHandlers is enough to find a stutter without scrolling.

@@ -3,36 +3,60 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/dandyscope/dandyscope/game"
 )
 
-var _ = register[verifyCommand]("verify", "Compare the task engine with the sequential one under many schedules, and explain.")
+var _ = register[verifyCommand]("verify", "Play a game twice on one input, then with rollbacks, and explain what differs.")
 
 // defaultSchedules meets every strategy and every number of SPEs of the mixed search.
 const defaultSchedules = 12
 
 type verifyCommand struct {
-	Schedules *int   `placeholder:"N" help:"How many schedules to try (default: 12, or only the one that --schedule gives)."`
-	Strategy  string `default:"mixed" help:"random seeds, priority search, or mixed: both, with a starved SPE, slow DMA and, unless --spes is given, other numbers of SPEs."`
-	JSON      bool   `name:"json" help:"Print the report as JSON."`
+	JSON bool          `name:"json" help:"Print the report as JSON."`
+	Out  failureFolder `short:"o" placeholder:"DIR" help:"Keep a failure's traces, and your game's input, in this folder."`
+	siteFlag
+	hangFlag
+	gameFlags
+	Runs *int `group:"Your game" placeholder:"N" help:"How many pairs of runs to compare, for a race that is not always lost (default: 1)."`
 	recipeFlags
+	Schedules *int   `group:"Dandy" placeholder:"N" help:"How many schedules to try (default: 12, or only the one that --schedule gives)."`
+	Strategy  string `group:"Dandy" placeholder:"mixed" help:"random seeds, priority search, or mixed: both, with a starved SPE, slow DMA and, unless --spes is given, other numbers of SPEs."`
 }
 
 func (*verifyCommand) Help() string {
-	return `Plays the recipe on the sequential engine (A) and replays its input on the task
-engine (B). If they never part, it also rolls the run back every few frames and
-checks it for hazards. Exits 1 if it finds anything.
+	return `Plays your game in two processes on one input and compares their state in every
+frame. If the game has snapshots, it then rolls one of them back every few frames.
+The game speaks a protocol of six commands (docs/harness.md), or holds {seed} or
+{input} and plays by itself. Exits 1 if it finds anything.
+
+Without a command, A is Dandy's sequential engine and B its task engine, under
+many schedules and with a check for hazards.
 
 Examples:
-  dandy verify --fault stale-bullets
-  dandy verify --input bot --schedules 50 --json`
+  dandy verify -- ./game
+  dandy verify --reference './game --threads 1' -- ./game --threads 8
+  dandy verify --fault stale-bullets`
 }
 
 func (c *verifyCommand) Run(con *console) error {
+	if err := checkSite(c.Site); err != nil {
+		return err
+	}
+	if c.Out != "" {
+		tidy, err := c.Out.prepare()
+		if err != nil {
+			return err
+		}
+		defer tidy()
+	}
+	if len(c.Command) > 0 {
+		return c.verifyGame(con)
+	}
 	r, err := c.recipe(con)
-	if err != nil {
+	if err = cmp.Or(err, c.refuseWithoutGame(namedFlag{"--runs", c.Runs != nil}, namedFlag{"--hang", c.Hang != 0})); err != nil {
 		return err
 	}
 	options := game.VerifyOptions{Schedules: defaultSchedules, Strategy: c.Strategy, KeepSPEs: c.SPEs != nil}
@@ -51,10 +75,25 @@ func (c *verifyCommand) Run(con *console) error {
 	if err != nil {
 		return err
 	}
+	text, link := v.String()+whatNext(v, options.Schedules), ""
+	if v.Found != nil {
+		fragment, _ := v.Found.Link(con.ctx, recipeSides(v.Recipe)) // which plays nothing
+		if link = c.link(fragment); len(link) <= maxPrintedLink {
+			text += "To look at it:\n  " + link + "\n"
+		}
+	}
+	if v.Found != nil && c.Out != "" {
+		if _, err := c.Out.save(con, v.Found, map[string][]byte{"link.txt": []byte(link + "\n")}); err != nil {
+			return err
+		}
+	}
 	if c.JSON {
-		err = con.printJSON(v)
+		err = con.printJSON(struct {
+			*game.Verification
+			Link string `json:"link,omitempty"`
+		}{v, link})
 	} else {
-		_, err = fmt.Fprint(con.stdout, v.String(), whatNext(v, options.Schedules))
+		_, err = fmt.Fprint(con.stdout, text)
 	}
 	if err == nil && v.Failure != "" {
 		return errFound

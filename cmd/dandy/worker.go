@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"runtime"
 	"time"
 
@@ -39,8 +38,8 @@ type fleetFlags struct {
 	Creds string `group:"Fleet" placeholder:"FILE" help:"A NATS credentials file, in place of a token."`
 }
 
-func (f fleetFlags) fleetOptions(url, token string) fleet.Options {
-	return fleet.Options{URL: url, Token: token, Credentials: f.Creds, Fleet: f.Fleet, Version: version()}
+func (f fleetFlags) fleetOptions(url, token, version string) fleet.Options {
+	return fleet.Options{URL: url, Token: token, Credentials: f.Creds, Fleet: f.Fleet, Version: version}
 }
 
 type workerCommand struct {
@@ -48,18 +47,21 @@ type workerCommand struct {
 	Token string `group:"Fleet" placeholder:"T" env:"DANDY_FLEET_TOKEN,DANDY_TOKEN" help:"The fleet's token."`
 	fleetFlags
 	jobsFlag
-	Name string        `placeholder:"NAME" help:"What the soak calls this worker (default: host and process)."`
-	Wait time.Duration `default:"10s" placeholder:"10s" help:"How long to keep trying a server that is not up yet."`
-	Once bool          `help:"Exit when the soak ends, and do not wait for the next."`
-	Pipe bool          `hidden:"" help:"Do the jobs of the process that started this one."`
+	gameFlags
+	Input string        `group:"Your game" placeholder:"FILE" help:"The file for {input}."`
+	Name  string        `placeholder:"NAME" help:"What the soak calls this worker (default: host and process)."`
+	Wait  time.Duration `default:"10s" placeholder:"10s" help:"How long to keep trying a server that is not up yet."`
+	Once  bool          `help:"Exit when the soak ends, and do not wait for the next."`
+	Pipe  bool          `hidden:"" help:"Do the jobs of the process that started this one."`
 }
 
 func (*workerCommand) Help() string {
-	return `The worker must be of the soak's version. It stores nothing, and may be stopped
-or killed at any time: its runs are handed to others.
+	return `The worker must be of the soak's version, and play the same game. It runs only the
+command on its own command line, never one that it is sent. It stores nothing, and
+may be stopped or killed at any time: its runs are handed to others.
 
 Example:
-  dandy worker --nats nats://build-1:4222 --token "$TOKEN"`
+  dandy worker --nats nats://build-1:4222 --token "$TOKEN" -- ./game`
 }
 
 func (c *workerCommand) Run(con *console) error {
@@ -73,24 +75,15 @@ func (c *workerCommand) Run(con *console) error {
 	if err != nil {
 		return err
 	}
-	pool, err := newPool()
+	target, err := c.target(con, soakSettings{Input: c.Input}, 0)
 	if err != nil {
 		return err
 	}
-	defer pool.Close()
+	defer target.pool.Close()
 	w := fleet.Worker{
-		Options: c.fleetOptions(c.NATS, c.Token), Name: cmp.Or(c.Name, workerName()),
-		Slots: slots, Wait: c.Wait, Once: c.Once, Do: pool.Do,
+		Options: c.fleetOptions(c.NATS, c.Token, target.version), Name: cmp.Or(c.Name, workerName()),
+		Slots: slots, Wait: c.Wait, Once: c.Once, Do: target.pool.Do,
 	}
 	w.Log = newStatusLine(con).note
 	return w.Run(con.ctx)
-}
-
-// newPool plays runs in copies of this program.
-func newPool() (*inspector.SoakPool, error) {
-	self, err := os.Executable()
-	if runtime.GOOS == "linux" && err == nil {
-		self = fmt.Sprintf("/proc/%d/exe", os.Getpid()) // still this build, if the file is rebuilt during the night
-	}
-	return inspector.NewSoakPool(self, "worker", "--pipe"), err
 }

@@ -1,41 +1,10 @@
-// Package capture reads and writes .pad files, which hold all the input of a
-// run and so replay it exactly.
-//
-// Version 1 of the format, with numbers as unsigned varints unless stated:
-//
-//	"DANDYPAD"
-//	format version, rules version, seed, stage, frames
-//	changes, deflated
-//	CRC-32 (IEEE) of all the above, four bytes, little-endian
-//
-// A change is the number of frames since the last change (or since frame 0), a
-// mask, and what the mask announces: bit 0 the buttons, and bit 1+i pointer i.
-// A pointer is a byte, 1 if it is down, and then the two signed varints by which
-// its position differs from the frame before.
+// Package capture holds the input of a run in the game's own types. Package
+// harness reads and writes the .pad files.
 package capture
 
 import (
-	"bufio"
-	"bytes"
-	"compress/flate"
-	"encoding/binary"
-	"errors"
-	"fmt"
-	"hash/crc32"
-	"io"
-	"math"
-
 	"github.com/dandyscope/dandyscope/game/internal/input"
-)
-
-const (
-	magic         = "DANDYPAD"
-	formatVersion = 1
-
-	// MaxFrames is over nine hours of play, and 100 MB once decoded.
-	MaxFrames = 1 << 21
-	// MaxBytes is more than MaxFrames of the monkey's eight pointers take.
-	MaxBytes = 64 << 20
+	"github.com/dandyscope/dandyscope/inspector/harness"
 )
 
 // A Capture is the input of a run, with what else decides how it plays.
@@ -48,142 +17,47 @@ type Capture struct {
 
 // Encode returns the capture as a .pad file.
 func (c *Capture) Encode() []byte {
-	head := []byte(magic)
-	for _, n := range []uint64{formatVersion, uint64(c.Rules), uint64(c.Seed), uint64(c.Stage), uint64(len(c.Frames))} {
-		head = binary.AppendUvarint(head, n)
-	}
-	file := bytes.NewBuffer(head)
-	// The level is valid and a Buffer takes every write, so nothing here fails.
-	packer, _ := flate.NewWriter(file, flate.DefaultCompression)
-	_, _ = packer.Write(appendChanges(nil, c.Frames))
-	_ = packer.Close()
-	return binary.LittleEndian.AppendUint32(file.Bytes(), crc32.ChecksumIEEE(file.Bytes()))
+	file := harness.Capture{Rules: c.Rules, Seed: c.Seed, Level: c.Stage, Frames: Inputs(c.Frames)}
+	return file.Encode()
 }
 
-func appendChanges(b []byte, frames []input.Frame) []byte {
-	var last input.Frame
-	lastAt := 0
-	for at, now := range frames {
-		if now == last {
-			continue
-		}
-		var mask uint64
-		if now.Buttons != last.Buttons {
-			mask = 1
-		}
-		for i, p := range now.Pointers {
-			if p != last.Pointers[i] {
-				mask |= 2 << i
-			}
-		}
-		b = binary.AppendUvarint(binary.AppendUvarint(b, uint64(at-lastAt)), mask)
-		if mask&1 != 0 {
-			b = binary.AppendUvarint(b, uint64(now.Buttons))
-		}
-		for i, p := range now.Pointers {
-			if mask&(2<<i) != 0 {
-				b = appendPointer(b, p, last.Pointers[i])
-			}
-		}
-		last, lastAt = now, at
-	}
-	return b
-}
-
-func appendPointer(b []byte, now, last input.Pointer) []byte {
-	var down byte
-	if now.Down {
-		down = 1
-	}
-	b = binary.AppendVarint(append(b, down), int64(now.X)-int64(last.X))
-	return binary.AppendVarint(b, int64(now.Y)-int64(last.Y))
-}
-
-var errDamaged = errors.New("the capture is damaged")
-
-// Decode reads a .pad file. Whether its rules version and stage can be played
-// is for the caller to judge.
+// Decode reads a .pad file. Whether it can be played is for the caller to judge.
 func Decode(file []byte) (*Capture, error) {
-	if len(file) > MaxBytes {
-		return nil, fmt.Errorf("too large for a capture, which is at most %d MB", MaxBytes>>20)
+	c, err := harness.ReadCapture(file)
+	if err != nil {
+		return nil, err
 	}
-	rest, ok := bytes.CutPrefix(file, []byte(magic))
-	if !ok {
-		return nil, errors.New("not a .pad capture")
-	}
-	// A later format may keep its checksum elsewhere, so the version comes first.
-	version, n := binary.Uvarint(rest)
-	if version > formatVersion {
-		return nil, fmt.Errorf("the capture has format version %d and this build reads up to %d: upgrade Dandyscope", version, formatVersion)
-	}
-	end := len(file) - crc32.Size
-	if version == 0 || len(rest) < n+crc32.Size || crc32.ChecksumIEEE(file[:end]) != binary.LittleEndian.Uint32(file[end:]) {
-		return nil, fmt.Errorf("%w or cut short: its checksum does not match", errDamaged)
-	}
-	body := bytes.NewReader(file[len(magic)+n : end])
-	var head [4]uint64
-	for i, most := range [...]uint64{math.MaxInt32, math.MaxUint32, math.MaxInt32, math.MaxUint64} {
-		var err error
-		if head[i], err = binary.ReadUvarint(body); err != nil || head[i] > most {
-			return nil, fmt.Errorf("%w in its header", errDamaged)
-		}
-	}
-	if head[3] > MaxFrames {
-		return nil, fmt.Errorf("the capture has %d frames and the limit is %d", head[3], MaxFrames)
-	}
-	c := &Capture{Rules: int(head[0]), Seed: uint32(head[1]), Stage: int(head[2]), Frames: make([]input.Frame, head[3])}
-	if at, ok := readChanges(bufio.NewReader(flate.NewReader(body)), c.Frames); !ok {
-		return nil, fmt.Errorf("%w at frame %d", errDamaged, at)
-	}
-	return c, nil
+	return &Capture{Rules: c.Rules, Seed: c.Seed, Stage: c.Level, Frames: Frames(c.Frames)}, nil
 }
 
-// readChanges fills frames, or says at which it failed.
-func readChanges(r *bufio.Reader, frames []input.Frame) (at int, ok bool) {
-	var now input.Frame
-	for first := true; ; first = false {
-		left := uint64(len(frames) - at)
-		gap, err := binary.ReadUvarint(r)
-		ended := errors.Is(err, io.EOF)
-		if ended {
-			gap = left
-		} else if err != nil || gap >= left || gap == 0 && !first {
-			return at, false
-		}
-		for range gap {
-			frames[at] = now
-			at++
-		}
-		if ended || !readChange(r, &now) {
-			return at, ended
-		}
+// Input returns a frame's input as the harness has it.
+func Input(f input.Frame) harness.Input {
+	in := harness.Input{Buttons: uint32(f.Buttons)}
+	for i, p := range f.Pointers {
+		in.Pointers[i] = harness.Pointer(p)
 	}
+	return in
 }
 
-func readChange(r *bufio.Reader, f *input.Frame) bool {
-	mask, err := binary.ReadUvarint(r)
-	if err != nil || mask >= 2<<input.MaxPointers {
-		return false
+// Frame undoes [Input].
+func Frame(in harness.Input) input.Frame {
+	f := input.Frame{Buttons: input.Buttons(in.Buttons)}
+	for i, p := range in.Pointers {
+		f.Pointers[i] = input.Pointer(p)
 	}
-	if mask&1 != 0 {
-		buttons, err := binary.ReadUvarint(r)
-		if err != nil || buttons > math.MaxUint16 {
-			return false
-		}
-		f.Buttons = input.Buttons(buttons)
+	return f
+}
+
+// Inputs is [Input] for a whole run.
+func Inputs(frames []input.Frame) []harness.Input { return convert(frames, Input) }
+
+// Frames is [Frame] for a whole run.
+func Frames(inputs []harness.Input) []input.Frame { return convert(inputs, Frame) }
+
+func convert[From, To any](list []From, one func(From) To) []To {
+	out := make([]To, len(list))
+	for i, item := range list {
+		out[i] = one(item)
 	}
-	for i := range f.Pointers {
-		if mask&(2<<i) == 0 {
-			continue
-		}
-		down, errDown := r.ReadByte()
-		dx, errX := binary.ReadVarint(r)
-		dy, errY := binary.ReadVarint(r)
-		if errDown != nil || errX != nil || errY != nil || down > 1 {
-			return false
-		}
-		p := &f.Pointers[i]
-		*p = input.Pointer{X: p.X + int16(dx), Y: p.Y + int16(dy), Down: down == 1}
-	}
-	return true
+	return out
 }

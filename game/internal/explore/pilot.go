@@ -8,7 +8,7 @@ import (
 	"github.com/dandyscope/dandyscope/game/internal/recipe"
 	"github.com/dandyscope/dandyscope/game/internal/rules"
 	"github.com/dandyscope/dandyscope/game/internal/run"
-	"github.com/dandyscope/dandyscope/game/monkey"
+	"github.com/dandyscope/dandyscope/inspector/harness/monkey"
 )
 
 // A style is a way to play.

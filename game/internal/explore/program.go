@@ -16,8 +16,9 @@ import (
 	"github.com/dandyscope/dandyscope/game/internal/rules"
 	"github.com/dandyscope/dandyscope/game/internal/trial"
 	"github.com/dandyscope/dandyscope/game/internal/ui"
-	"github.com/dandyscope/dandyscope/game/monkey"
 	"github.com/dandyscope/dandyscope/inspector"
+	"github.com/dandyscope/dandyscope/inspector/harness"
+	"github.com/dandyscope/dandyscope/inspector/harness/monkey"
 	"github.com/dandyscope/dandyscope/spe"
 )
 
@@ -52,7 +53,7 @@ func New(settings []string) (inspector.SoakProgram, error) {
 	if p.recipe, err = recipe.ParseFlags(append([]string{"--input", recipe.None}, settings...), nil); err != nil {
 		return nil, err
 	}
-	return p, nil
+	return harness.SoakProgram(p), nil
 }
 
 // The heat maps are the touches in each scene, and then the ship in each stage.
@@ -76,17 +77,12 @@ func (p *program) Subject() inspector.SoakSubject {
 	return s
 }
 
-func (p *program) Start(world, engine uint64) (inspector.SoakRun, error) {
+func (p *program) Setup(world, engine uint64) (_ harness.Setup, hazards bool) {
 	r := p.recipe
 	p.varyWorld(&r, monkey.NewRand(world))
 	chance := monkey.NewRand(engine)
 	p.varyEngine(&r, chance)
-	t, err := trial.Start(r)
-	if err != nil {
-		return nil, err
-	}
-	t.Subject.Check(chance.IntN(checkShare) == 0)
-	return &lockstep{Trial: t, program: p, recipe: r}, nil
+	return trial.Setup{Recipe: r}, chance.IntN(checkShare) == 0
 }
 
 func (p *program) varyWorld(r *recipe.Recipe, chance *monkey.Rand) {

@@ -17,6 +17,7 @@ import (
 	"github.com/dandyscope/dandyscope/game/internal/fault"
 	"github.com/dandyscope/dandyscope/game/internal/input"
 	"github.com/dandyscope/dandyscope/game/internal/rules"
+	"github.com/dandyscope/dandyscope/inspector/harness"
 	"github.com/dandyscope/dandyscope/spe"
 )
 
@@ -124,7 +125,7 @@ func (r Recipe) Validate() error {
 		oneOf("engine", r.Engine, engines),
 		r.validateInput(),
 		within("stage", r.Stage, 0, rules.Stages),
-		within("frames", r.Frames, 0, capture.MaxFrames),
+		within("frames", r.Frames, 0, harness.MaxFrames),
 		within("spes", r.SPEs, 0, spe.MaxSPEs),
 		errSchedule,
 		oneOf("collisions", cmp.Or(r.Collisions, Serial), []string{Serial, Parallel}),

@@ -4,7 +4,7 @@ import (
 	"github.com/dandyscope/dandyscope/game/internal/input"
 	"github.com/dandyscope/dandyscope/game/internal/rules"
 	"github.com/dandyscope/dandyscope/game/internal/ui"
-	"github.com/dandyscope/dandyscope/game/monkey"
+	"github.com/dandyscope/dandyscope/inspector/harness/monkey"
 )
 
 // A Monkey is the generator set up for Dandy's screen and pad. A copy of it is a snapshot.

@@ -6,6 +6,7 @@ import (
 	"github.com/dandyscope/dandyscope/game/internal/input"
 	"github.com/dandyscope/dandyscope/game/internal/recipe"
 	"github.com/dandyscope/dandyscope/game/internal/rules"
+	"github.com/dandyscope/dandyscope/inspector/harness"
 )
 
 // endlessFrames is the minute after which input with no end of its own stops.
@@ -59,7 +60,7 @@ func (p *player) finished(w *rules.World) bool {
 	case p.capture != nil:
 		return int(w.Frames) >= len(p.capture.Frames)
 	case p.name == recipe.Bot:
-		return w.Over() || w.SoftLock() != nil || w.Frames >= capture.MaxFrames
+		return w.Over() || w.SoftLock() != nil || w.Frames >= harness.MaxFrames
 	default:
 		return w.Frames >= endlessFrames
 	}

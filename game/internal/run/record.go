@@ -11,6 +11,7 @@ import (
 	"github.com/dandyscope/dandyscope/game/internal/recipe"
 	"github.com/dandyscope/dandyscope/game/internal/rules"
 	"github.com/dandyscope/dandyscope/game/internal/task"
+	"github.com/dandyscope/dandyscope/inspector/harness"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
@@ -191,7 +192,7 @@ func RecipeOf(t *trace.Trace) (recipe.Recipe, error) {
 func recordedCapture(t *trace.Trace) ([]byte, error) {
 	seed, errSeed := strconv.ParseUint(t.Header().Meta["seed"], 10, 32)
 	stage, errStage := strconv.Atoi(t.Header().Meta["stage"])
-	if errSeed != nil || errStage != nil || t.Len() > capture.MaxFrames {
+	if errSeed != nil || errStage != nil || t.Len() > harness.MaxFrames {
 		return nil, errors.New("the trace's header does not say how its run began")
 	}
 	c := &capture.Capture{Rules: rules.Version, Seed: uint32(seed), Stage: stage}

@@ -17,7 +17,7 @@ import (
 	"github.com/dandyscope/dandyscope/game/internal/recipe"
 	"github.com/dandyscope/dandyscope/game/internal/rules"
 	"github.com/dandyscope/dandyscope/game/internal/task"
-	"github.com/dandyscope/dandyscope/game/monkey"
+	"github.com/dandyscope/dandyscope/inspector/harness/monkey"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
@@ -309,10 +309,17 @@ func TestOneRecipeWritesOneFileOfBoundedSize(t *testing.T) {
 	}
 }
 
+func recordInMemory(t *testing.T, s *Session) *trace.Trace {
+	recorded := new(trace.Trace)
+	_, err := s.Record(recorded, true)
+	check(t, err)
+	return recorded
+}
+
 func TestATraceGivesBackItsRecipeWithoutTheCaptureFile(t *testing.T) {
 	played := start(t, parse(t, "--input monkey --seed 9 --stage 2 --frames 200 --schedule 4 --fault spu-float"))
 	played.Live = true
-	live := played.recordInMemory()
+	live := recordInMemory(t, played)
 	finish(t, played)
 	check(t, played.StopRecording())
 
@@ -325,7 +332,7 @@ func TestATraceGivesBackItsRecipeWithoutTheCaptureFile(t *testing.T) {
 
 	late := start(t, fromFile)
 	steps(t, late, 50)
-	part := late.recordInMemory()
+	part := recordInMemory(t, late)
 	finish(t, late)
 	check(t, late.StopRecording())
 

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/dandyscope/dandyscope/game/internal/ui"
-	"github.com/dandyscope/dandyscope/game/monkey"
+	"github.com/dandyscope/dandyscope/inspector/harness/monkey"
 )
 
 // TimeHandlers times the delivery of every menu event from here on, by target

@@ -8,7 +8,9 @@ import (
 	"github.com/dandyscope/dandyscope/cerium"
 	"github.com/dandyscope/dandyscope/cerium/tracing"
 	"github.com/dandyscope/dandyscope/game/internal/recipe"
+	"github.com/dandyscope/dandyscope/game/internal/run"
 	"github.com/dandyscope/dandyscope/inspector"
+	"github.com/dandyscope/dandyscope/inspector/harness"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
@@ -26,6 +28,19 @@ func Rerun(ctx context.Context, a, b recipe.Recipe) inspector.Rerun {
 		againB, errB := window(ctx, b, int(change.Frame))
 		return againA, againB, cmp.Or(errA, errB)
 	}
+}
+
+// Rerun repeats both engines on an input.
+func (s Setup) Rerun(ctx context.Context, input []harness.Input) inspector.Rerun {
+	r := s.replaying(input)
+	return Rerun(ctx, r.Reference(), r)
+}
+
+// window records a frame and the one before.
+func window(ctx context.Context, r recipe.Recipe, frame int) (*trace.Trace, error) {
+	r.Frames, r.Width, r.Height = frame+1, 0, 0
+	t := new(trace.Trace)
+	return t, run.RecordTail(ctx, r, 2, t)
 }
 
 func amended(r recipe.Recipe, change inspector.Change) recipe.Recipe {

@@ -9,9 +9,9 @@ import (
 )
 
 // trySchedule tries the best case under another schedule.
-func (s *Shrinker) trySchedule(schedule cerium.Schedule) bool {
-	r := s.best.Recipe
-	if r.Schedule = schedule.String(); r.Schedule == scheduleOf(s.best.Recipe).String() {
+func (s shrinker) trySchedule(schedule cerium.Schedule) bool {
+	r := s.best()
+	if r.Schedule = schedule.String(); r.Schedule == scheduleOf(s.best()).String() {
 		return false
 	}
 	return s.try(r)
@@ -22,9 +22,9 @@ const searchedSchedules = 24
 
 // provoke looks for a schedule under which the failure comes sooner. A race that
 // one schedule shows in the last stage, another often shows in the first fight.
-func (s *Shrinker) provoke() {
-	for n := 1; n <= searchedSchedules && s.best.Recipe.Engine == recipe.Task; n++ {
-		r := s.best.Recipe
+func (s shrinker) provoke() {
+	for n := 1; n <= searchedSchedules && s.best().Engine == recipe.Task; n++ {
+		r := s.best()
 		given, other := scheduleOf(r), cerium.NthSchedule(n, r.SPEs)
 		other.Orders, other.Remedies = given.Orders, given.Remedies
 		r.Schedule = other.String()
@@ -33,8 +33,8 @@ func (s *Shrinker) provoke() {
 }
 
 // shrinkSchedule turns a seed into the few perturbations that the failure needs.
-func (s *Shrinker) shrinkSchedule() {
-	if s.best.Recipe.Engine != recipe.Task || s.trySchedule(cerium.Schedule{}) {
+func (s shrinker) shrinkSchedule() {
+	if s.best().Engine != recipe.Task || s.trySchedule(cerium.Schedule{}) {
 		return
 	}
 	for _, drop := range []func(*cerium.Schedule){
@@ -44,16 +44,18 @@ func (s *Shrinker) shrinkSchedule() {
 		func(c *cerium.Schedule) { c.Orders = nil },
 		func(c *cerium.Schedule) { c.Remedies = nil },
 	} {
-		schedule := scheduleOf(s.best.Recipe)
+		schedule := scheduleOf(s.best())
 		drop(&schedule)
 		s.trySchedule(schedule)
 	}
 	s.confine()
 	s.expand()
-	schedule := scheduleOf(s.best.Recipe)
-	_, _ = inspector.Minimise(schedule.Perturbations, func(some []cerium.Perturbation) ([]cerium.Perturbation, bool, error) {
+	schedule := scheduleOf(s.best())
+	all := schedule.Perturbations
+	// The best case is kept by try, so the list and the error are known already.
+	_, _ = inspector.Minimise(all, func(some []cerium.Perturbation) ([]cerium.Perturbation, bool, error) {
 		schedule.Perturbations = some
-		return some, s.trySchedule(schedule), s.err
+		return some, len(some) == len(all) || s.trySchedule(schedule), s.Err()
 	})
 }
 
@@ -61,8 +63,8 @@ func (s *Shrinker) shrinkSchedule() {
 const maxExpanded = 64
 
 // confine leaves all frames in the plain order but the last few.
-func (s *Shrinker) confine() {
-	schedule, last := scheduleOf(s.best.Recipe), int64(s.best.Failure.Frame)
+func (s shrinker) confine() {
+	schedule, last := scheduleOf(s.best()), int64(s.Best().Frame)
 	if schedule.Frames != nil || schedule.Seed == 0 && schedule.Starve == cerium.AnySPE && schedule.SlowDMA == 0 {
 		return
 	}
@@ -74,8 +76,8 @@ func (s *Shrinker) confine() {
 }
 
 // expand spells out what a confined seed does to each task.
-func (s *Shrinker) expand() {
-	r := s.best.Recipe
+func (s shrinker) expand() {
+	r := s.best()
 	schedule := scheduleOf(r)
 	if schedule.Seed == 0 || schedule.Frames == nil || min(int64(r.Frames), schedule.Frames.Last)-schedule.Frames.First > maxExpanded {
 		return

@@ -1,150 +1,108 @@
-// Package trial plays a recipe beside its reference and says how it first fails.
-// It proves a divergence's cause, and shrinks a failure to its smallest form.
+// Package trial offers a recipe to the harness: its two engines, its other
+// schedules, what can be taken from it, and the experiments that prove a cause.
 package trial
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
+	"github.com/dandyscope/dandyscope/cerium"
 	"github.com/dandyscope/dandyscope/game/internal/capture"
 	"github.com/dandyscope/dandyscope/game/internal/recipe"
 	"github.com/dandyscope/dandyscope/game/internal/rules"
 	"github.com/dandyscope/dandyscope/game/internal/run"
-	"github.com/dandyscope/dandyscope/inspector"
-	"github.com/dandyscope/dandyscope/inspector/trace"
+	"github.com/dandyscope/dandyscope/inspector/harness"
 )
 
-// The kinds of failure.
+// The strategies that choose a setup's variants.
 const (
-	Divergence = "divergence"
-	Hazard     = "hazard"
-	Invariant  = "invariant"
-	SoftLock   = "soft-lock"
-	Panic      = "panic"
+	Mixed    = "mixed"    // the two below by turns, with starved SPEs, slow DMA and other numbers of SPEs
+	Random   = "random"   // random placement, delays and latencies
+	Priority = "priority" // PCT: random priorities, and a few tasks held back to the last
 )
 
-// A Way is how a run fails. Failures of one Way are taken for one bug.
-type Way struct {
-	Kind  string
-	Class string // a cause's class, an invariant's name, or the sort of soft lock
+// A Setup is a recipe's engine beside the sequential one.
+type Setup struct {
+	Recipe   recipe.Recipe
+	Strategy string
+	KeepSPEs bool // no variant changes the number of SPEs
 }
 
-// String gives the way as "divergence (stale-copy)".
-func (w Way) String() string {
-	if w.Class == "" {
-		return w.Kind
+// Case returns the run of the recipe's own input.
+func (s Setup) Case() harness.Case { return harness.Case{Setup: s, Pilot: run.OwnInput} }
+
+// RecipeOf returns the recipe of a failure, with its input as a capture.
+func RecipeOf(f *harness.Failure) recipe.Recipe { return f.Case.Setup.(Setup).replaying(f.Case.Input) }
+
+func (s Setup) replaying(input []harness.Input) recipe.Recipe {
+	r := s.Recipe.WithCapture(&capture.Capture{Rules: rules.Version, Seed: s.Recipe.Seed, Stage: s.Recipe.Start(), Frames: capture.Frames(input)})
+	r.Frames = len(input)
+	return r
+}
+
+// Validate reports why the setup or its variants cannot be played.
+func (s Setup) Validate() error {
+	if s.Strategy != Mixed && s.Strategy != Random && s.Strategy != Priority {
+		return fmt.Errorf("unknown strategy %.40q: choose one of %s, %s, %s", s.Strategy, Mixed, Random, Priority)
 	}
-	return w.Kind + " (" + w.Class + ")"
+	return s.Recipe.Validate()
 }
 
-// A Failure is the first thing that went wrong in a run.
-type Failure struct {
-	Way
-	Frame   int
-	Summary string
+// Open starts one of the two engines.
+func (s Setup) Open(_ context.Context, role harness.Role) (harness.Game, error) {
+	r := s.Recipe
+	if role == harness.Reference {
+		r = r.Reference()
+		r.Width, r.Height = 0, 0
+	}
+	session, err := run.Start(r)
+	if err != nil {
+		return nil, err
+	}
+	if role == harness.Inspected {
+		session.Check(true)
+	}
+	return &run.Game{Session: session, Role: role}, nil
 }
 
-// A Trial is a recipe's engine and its reference, in lockstep.
-type Trial struct {
-	Reference *run.Session
-	Subject   *run.Session // nil if the recipe's engine is the sequential one
+// Racy is true of threads, which never run alike twice.
+func (s Setup) Racy() bool { return s.Recipe.Engine == recipe.Threads }
+
+// priorityDepth is the usual depth of PCT: few bugs need more than three orderings.
+const priorityDepth = 3
+
+// otherSPEs is what the mixed strategy tries in turn, with -1 for the recipe's own
+// number. Its length is prime, so each number meets every sort of schedule.
+var otherSPEs = [...]int{-1, -1, -1, 8, 2, 4, 1, 3, 7, 5, 0}
+
+// Variant has another schedule, but keeps what the recipe's forces: orders and remedies.
+func (s Setup) Variant(n int) harness.Setup {
+	r := &s.Recipe
+	if r.Engine != recipe.Task {
+		return s
+	}
+	schedule := cerium.Schedule{Seed: uint64(n)}
+	switch s.Strategy {
+	case Mixed:
+		if spes := otherSPEs[n%len(otherSPEs)]; spes >= 0 && !s.KeepSPEs {
+			r.SPEs = spes
+		}
+		schedule = cerium.NthSchedule(n, r.SPEs)
+	case Priority:
+		schedule.Depth = priorityDepth
+	}
+	given := scheduleOf(*r)
+	schedule.Orders, schedule.Remedies = given.Orders, given.Remedies
+	r.Schedule = schedule.String()
+	return s
 }
 
-// Start returns a trial before its first frame. Close it when done.
-func Start(r recipe.Recipe) (*Trial, error) {
+// Judge plays a recipe without video, and returns its first failure, or else its first hazard, or nil.
+func Judge(ctx context.Context, r recipe.Recipe) (*harness.Failure, error) {
 	r.Width, r.Height = 0, 0
-	reference, err := run.Start(r.Reference())
-	if err != nil || r.Engine == recipe.Seq {
-		return &Trial{Reference: reference}, err
-	}
-	subject, err := run.Start(r)
-	return &Trial{reference, subject}, err
-}
-
-// Close stops the engines.
-func (t *Trial) Close() {
-	if t.Subject != nil {
-		_ = t.Subject.Close() // it records nothing, so it cannot fail
-	}
-}
-
-// Follow judges the frame that the reference has just played, with the error of
-// playing it. It looks for hazards if the subject is checking. A divergence
-// comes without its class, which takes a recording: see [Judge].
-func (t *Trial) Follow(played error) (*Failure, error) {
-	w := t.Reference.World()
-	if played == nil && t.Subject != nil {
-		played = t.Subject.Play(w.Input)
-	}
-	if crash, ok := errors.AsType[*run.Crash](played); ok {
-		return &Failure{Way{Kind: Panic}, crash.Frame, crash.Error()}, nil
-	} else if played != nil {
-		return nil, played
-	}
-	frame := t.Reference.Frame() - 1
-	if t.Subject != nil && t.Subject.Fingerprint() != t.Reference.Fingerprint() {
-		return &Failure{Way{Kind: Divergence}, frame, fmt.Sprintf("The engines part at frame %d.", frame)}, nil
-	}
-	if broken, ok := errors.AsType[*rules.Violation](w.Check()); ok {
-		return &Failure{Way{Invariant, broken.Invariant}, frame, broken.Error()}, nil
-	}
-	if lock := w.SoftLock(); lock != nil {
-		return &Failure{Way{SoftLock, lockNames[lock]}, frame, lock.Error()}, nil
-	}
-	if t.Subject != nil && t.Subject.Work() != nil {
-		if found := inspector.Hazards(int64(frame), t.Subject.Work(), t.Subject.Manager().Lanes()); len(found) > 0 {
-			return &Failure{Way{Hazard, found[0].Class}, frame, found[0].Summary}, nil
-		}
-	}
-	return nil, nil
-}
-
-var lockNames = map[error]string{rules.ErrClockStopped: "clock-stopped", rules.ErrInputBlocked: "input-blocked"}
-
-// Judge plays a recipe, and returns its first failure or nil, with the input up to there.
-func Judge(ctx context.Context, r recipe.Recipe, hazards bool) (*Failure, *capture.Capture, error) {
-	t, err := Start(r)
+	result, err := harness.Verify(ctx, Setup{Recipe: r}.Case(), harness.Options{NoRollback: true, Hazards: true})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	defer t.Close()
-	if hazards && t.Subject != nil {
-		t.Subject.Check(true)
-	}
-	var failure *Failure
-	for failure == nil && !t.Reference.Done() {
-		if failure, err = t.Follow(t.Reference.Step()); cmp.Or(err, ctx.Err()) != nil {
-			return nil, nil, cmp.Or(err, ctx.Err())
-		}
-	}
-	if failure != nil && failure.Kind == Divergence {
-		err = failure.classify(ctx, r)
-	}
-	return failure, t.Reference.Capture(), err
-}
-
-// classify plays both engines again, recording the frame where they part.
-func (f *Failure) classify(ctx context.Context, r recipe.Recipe) error {
-	a, errA := window(ctx, r.Reference(), f.Frame)
-	b, errB := window(ctx, r, f.Frame)
-	if err := cmp.Or(errA, errB); err != nil {
-		return err
-	}
-	report, err := inspector.Compare(ctx, inspector.FromTrace("a", a), inspector.FromTrace("b", b), inspector.CompareOptions{})
-	if err != nil {
-		return err
-	}
-	if f.Class = "unknown"; report.Cause != nil {
-		f.Class, f.Summary = report.Cause.Class, report.Summary
-	}
-	return nil
-}
-
-// window records a frame and the one before.
-func window(ctx context.Context, r recipe.Recipe, frame int) (*trace.Trace, error) {
-	r.Frames, r.Width, r.Height = frame+1, 0, 0
-	t := new(trace.Trace)
-	return t, run.RecordTail(ctx, r, 2, t)
+	return result.Failure, nil
 }

@@ -1,15 +1,16 @@
 package trial
 
 import (
-	"errors"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/dandyscope/dandyscope/game/internal/input"
 	"github.com/dandyscope/dandyscope/game/internal/recipe"
 	"github.com/dandyscope/dandyscope/inspector"
+	"github.com/dandyscope/dandyscope/inspector/harness"
 )
 
 func parse(t *testing.T, flags string) recipe.Recipe {
@@ -21,22 +22,24 @@ func parse(t *testing.T, flags string) recipe.Recipe {
 	return r
 }
 
+type way struct{ Kind, Class string }
+
 // failing is a play-through for each fault, and how it should fail.
-var failing = map[string]Way{
-	"--input bot --schedule 3 --fault stale-bullets": {Divergence, "stale-copy"},
-	"--input bot --schedule 3 --fault lost-score":    {Divergence, "lost-update"},
-	"--input bot --schedule 3 --fault spe-random":    {Divergence, "random-stream"},
-	"--input bot --schedule 3 --fault spawn-order":   {Divergence, "completion-order"},
-	"--input bot --schedule 3 --fault missing-wait":  {Divergence, "missing-dependency"},
-	"--input bot --schedule 3 --fault dma-no-wait":   {Divergence, "dma-race"},
-	"--input bot --fault ls-leftover":                {Divergence, "uninitialised"},
-	"--input bot --fault spu-float":                  {Divergence, "float-rounding"},
-	"--input bot --fault short-output":               {Divergence, "task-definition"},
-	"--input bot --fault draw-count":                 {Divergence, "task-definition"},
-	"--fault missing-wait":                           {Hazard, "missing-dependency"},
-	"--input monkey --fault tap-in-transition":       {Invariant, "one-handover"},
-	"--input monkey --fault dead-target":             {Invariant, "live-target"},
-	"--input monkey --fault stuck-blocker":           {SoftLock, "input-blocked"},
+var failing = map[string]way{
+	"--input bot --schedule 3 --fault stale-bullets": {harness.Divergence, "stale-copy"},
+	"--input bot --schedule 3 --fault lost-score":    {harness.Divergence, "lost-update"},
+	"--input bot --schedule 3 --fault spe-random":    {harness.Divergence, "random-stream"},
+	"--input bot --schedule 3 --fault spawn-order":   {harness.Divergence, "completion-order"},
+	"--input bot --schedule 3 --fault missing-wait":  {harness.Divergence, "missing-dependency"},
+	"--input bot --schedule 3 --fault dma-no-wait":   {harness.Divergence, "dma-race"},
+	"--input bot --fault ls-leftover":                {harness.Divergence, "uninitialised"},
+	"--input bot --fault spu-float":                  {harness.Divergence, "float-rounding"},
+	"--input bot --fault short-output":               {harness.Divergence, "task-definition"},
+	"--input bot --fault draw-count":                 {harness.Divergence, "task-definition"},
+	"--fault missing-wait":                           {harness.Hazard, "missing-dependency"},
+	"--input monkey --fault tap-in-transition":       {harness.Invariant, "one-handover"},
+	"--input monkey --fault dead-target":             {harness.Invariant, "live-target"},
+	"--input monkey --fault stuck-blocker":           {harness.SoftLock, "input-blocked"},
 }
 
 func TestEachFaultShrinksUntilEveryInputChangeIsNeeded(t *testing.T) {
@@ -47,34 +50,47 @@ func TestEachFaultShrinksUntilEveryInputChangeIsNeeded(t *testing.T) {
 				t.Skip("this one takes several seconds: set DANDY_LONG=1")
 			}
 			t.Parallel()
-			var s Shrinker
-			start := time.Now()
-			small, err := s.Shrink(t.Context(), r)
-			if err != nil || small.Failure.Way != want {
+			start, runs := time.Now(), 0
+			small, err := Judge(t.Context(), r)
+			if small != nil {
+				small, err = harness.Shrink(t.Context(), small, func(_ *harness.Failure, n int) { runs = n })
+			}
+			if err != nil || small == nil || (way{small.Kind, small.Class}) != want {
 				t.Fatalf("%+v, %v", small, err)
 			}
-			changes := changesOf(small.Recipe.Capture)
-			t.Logf("%d frames, %d changes, %d SPEs, %d perturbations, %d runs, %v",
-				small.Recipe.Frames, len(changes), small.Recipe.SPEs, small.Perturbations(), s.runs, time.Since(start))
-			if small.Recipe.Frames > 1500 || len(changes) > 32 || small.Perturbations() > 8 {
-				t.Errorf("still large: %s", small.Recipe.Text())
+			r = RecipeOf(small)
+			changes := small.Case.InputChanges()
+			t.Logf("%d frames, %d changes, %d SPEs, %d perturbations, %d runs, %v", r.Frames, changes, r.SPEs, Perturbations(r), runs, time.Since(start))
+			if r.Frames > 1500 || changes > 32 || Perturbations(r) > 8 {
+				t.Errorf("still large: %s", r.Text())
 			}
-			// The first round removes nothing, and must fail.
-			for gone := -1; gone < len(changes); gone++ {
-				c := *small.Recipe.Capture
-				c.Frames = framesOf(slices.Delete(slices.Clone(changes), max(gone, 0), gone+1), len(c.Frames))
-				failure, _, err := Judge(t.Context(), small.Recipe.WithCapture(&c), s.Hazards)
-				if fails := failure != nil && failure.Way == want; err != nil || fails != (gone < 0) {
-					t.Errorf("without change %d: %+v, %v", gone, failure, err)
+			failsSo := func(frames []input.Frame) bool {
+				c := *r.Capture
+				c.Frames = frames
+				result, err := harness.Verify(t.Context(), Setup{Recipe: r.WithCapture(&c)}.Case(), harness.Options{NoRollback: true, Hazards: want.Kind == harness.Hazard})
+				return err == nil && result.Failure != nil && way{result.Failure.Kind, result.Failure.Class} == want
+			}
+			if !failsSo(r.Capture.Frames) {
+				t.Error("the recipe does not fail again")
+			}
+			var held input.Frame
+			for at, in := range r.Capture.Frames {
+				frames := slices.Clone(r.Capture.Frames)
+				for i := at; i < len(frames) && frames[i] == in; i++ {
+					frames[i] = held
 				}
+				if in != held && failsSo(frames) {
+					t.Errorf("the change in frame %d is not needed", at)
+				}
+				held = in
 			}
 		})
 	}
 }
 
 func TestACorrectRecipeHasNothingToShrink(t *testing.T) {
-	if _, err := new(Shrinker).Shrink(t.Context(), parse(t, "--schedule 5")); !errors.Is(err, ErrNoFailure) {
-		t.Error(err)
+	if f, err := Judge(t.Context(), parse(t, "--schedule 5")); f != nil || err != nil {
+		t.Error(f, err)
 	}
 }
 
@@ -101,11 +117,11 @@ func TestAReRunConfirmsEachCauseThatAChangeCanRemove(t *testing.T) {
 	// No change to the machine gives a task the right count of random numbers.
 	const beyondProof = "draw-count"
 	for flags, way := range failing {
-		if way.Kind != Divergence {
+		if way.Kind != harness.Divergence {
 			continue
 		}
 		r := parse(t, flags)
-		failure, _, err := Judge(t.Context(), r, false)
+		failure, err := Judge(t.Context(), r)
 		if err != nil || failure == nil {
 			t.Fatal(flags, err)
 		}

@@ -50,12 +50,19 @@ func TestNoSingleItemCanGoEvenWhereFailureIsChaotic(t *testing.T) {
 func TestAnErrorKeepsTheBestCaseSoFar(t *testing.T) {
 	stop, tests := errors.New("stop"), 0
 	got, err := List(count(8), func(items []int) ([]int, bool, error) {
-		if tests++; tests == 3 {
+		if tests++; tests == 4 {
 			return nil, false, stop
 		}
 		return items, slices.Contains(items, 1), nil
 	})
 	if !errors.Is(err, stop) || !slices.Equal(got, count(4)) {
+		t.Errorf("%v, %v", got, err)
+	}
+}
+
+func TestACaseThatDoesNotFailIsRefused(t *testing.T) {
+	got, err := List(count(8), func(items []int) ([]int, bool, error) { return items, len(items) < 8, nil })
+	if !errors.Is(err, ErrNoFailure) || !slices.Equal(got, count(8)) {
 		t.Errorf("%v, %v", got, err)
 	}
 }

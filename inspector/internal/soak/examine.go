@@ -50,7 +50,7 @@ func (c *campaign) attend(ctx context.Context, i int) bool {
 		c.change(func(s *state) {
 			stored := &s.Findings[i]
 			if stored.Posted, current = f.Posted, slices.Equal(stored.Path, f.Path); current {
-				f.Count = stored.Count
+				f.Count, f.Places = stored.Count, stored.Places
 				*stored = f
 			}
 		})
@@ -129,7 +129,7 @@ func (c *campaign) host(ctx context.Context, i int, f *finding) error {
 // post tells the webhook of a cause, unless the soak before has. One that went
 // away and has come back is news again.
 func (c *campaign) post(ctx context.Context, i int, f *finding) error {
-	told := func(old finding) bool { return old.Cause == f.Cause && old.Posted == c.hook.digest }
+	told := func(old finding) bool { return old.holds(f.Cause, f.Places) && old.Posted == c.hook.digest }
 	if before := c.folder.before(c.state); before != nil && slices.ContainsFunc(before.Findings, told) {
 		f.Posted = c.hook.digest
 		return fmt.Errorf("not posted again, since the webhook has heard of it by soak %d", before.Number)

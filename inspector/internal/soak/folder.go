@@ -95,7 +95,9 @@ func (f *folder) findingDir(s *state, i int) string {
 func (f *folder) begin(o *Options) (s *state, resumed bool) {
 	for _, s := range slices.Backward(f.soaks) {
 		same := s.Build == o.Build && s.RunFrames == o.Frames && s.Blind == o.Blind && (o.Seed == nil || *o.Seed == s.Seed)
-		if same && !s.Finished && sameSubject(s.Subject, o.Subject) {
+		listed := s.Subject
+		listed.Features = listed.Features[:len(listed.Features)-s.Learned]
+		if same && !s.Finished && sameSubject(listed, o.Subject) {
 			return s, true
 		}
 	}
@@ -104,6 +106,7 @@ func (f *folder) begin(o *Options) (s *state, resumed bool) {
 		Started: time.Now().UTC().Truncate(time.Second), Subject: o.Subject,
 		Reached: make([]reach, len(o.Subject.Features)), Heat: make([]int64, len(o.Subject.Maps)*o.Subject.cells()),
 	}
+	s.Subject.Features = slices.Clip(s.Subject.Features)
 	if o.Seed != nil {
 		s.Seed = *o.Seed
 	}

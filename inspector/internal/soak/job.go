@@ -64,13 +64,14 @@ type job struct {
 
 // A result answers a job.
 type result struct {
-	Frames       int           `json:"frames"`            // that were judged
-	Reached      []int         `json:"reached,omitempty"` // pairs: a feature, and after how many of them
-	Heat         []int         `json:"heat,omitempty"`    // pairs: a cell, and its count
-	Failure      *Failure      `json:"failure,omitempty"`
-	Reproduction *Reproduction `json:"reproduction,omitempty"`
-	Warning      string        `json:"warning,omitempty"`
-	Error        string        `json:"error,omitempty"` // the job could not be done
+	Frames       int            `json:"frames"`            // that were judged
+	Reached      []int          `json:"reached,omitempty"` // pairs: a feature, and after how many of them
+	Named        map[string]int `json:"named,omitempty"`   // the same for features that the subject does not list
+	Heat         []int          `json:"heat,omitempty"`    // pairs: a cell, and its count
+	Failure      *Failure       `json:"failure,omitempty"`
+	Reproduction *Reproduction  `json:"reproduction,omitempty"`
+	Warning      string         `json:"warning,omitempty"`
+	Error        string         `json:"error,omitempty"` // the job could not be done
 }
 
 const (
@@ -95,7 +96,7 @@ type player struct {
 	snapshots []snapshot // the last used is last
 }
 
-func (p *player) do(j *job) (r result) {
+func (p *player) do(ctx context.Context, j *job) (r result) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			frame := p.watch.frame
@@ -110,9 +111,9 @@ func (p *player) do(j *job) (r result) {
 	}
 	defer run.Close()
 	if j.Reproduce != nil {
-		r.Reproduction, err = p.reproduce(run, j)
+		r.Reproduction, err = p.reproduce(ctx, run, j)
 	} else {
-		r, err = p.play(run, j)
+		r, err = p.play(ctx, run, j)
 	}
 	if err != nil {
 		return result{Error: err.Error()}
@@ -135,6 +136,9 @@ func (p *player) skip(run Run, j *job, end int) error {
 			}
 			frame++
 		}
+	}
+	if frame == end {
+		return nil
 	}
 	return errors.New("the run ends before that frame")
 }
@@ -162,12 +166,20 @@ func (p *player) branch(run Run, j *job) error {
 	return nil
 }
 
-func (p *player) play(run Run, j *job) (r result, err error) {
+func (p *player) play(ctx context.Context, run Run, j *job) (r result, err error) {
 	if err := p.branch(run, j); err != nil {
 		return r, err
 	}
 	notes := Notes{subject: &p.subject, first: make([]int, len(p.subject.Features)), heat: make([]int, len(p.subject.Maps)*p.subject.cells())}
-	for start := j.Path.prefix().frames(); r.Failure == nil && r.Frames < j.Path.last().Frames; r.Frames++ {
+	batch, isBatch := run.(Batch)
+	if isBatch {
+		notes.named = map[string]int{}
+		if r.Frames, r.Failure, err = batch.Play(j.Path.last().Frames, &notes); err != nil {
+			return r, err
+		}
+		r.Named = notes.named
+	}
+	for start := j.Path.prefix().frames(); !isBatch && r.Failure == nil && r.Frames < j.Path.last().Frames; r.Frames++ {
 		p.watch.enter(start + r.Frames)
 		notes.frame = r.Frames + 1
 		if r.Failure, err = run.Step(&notes); err != nil {
@@ -177,8 +189,10 @@ func (p *player) play(run Run, j *job) (r result, err error) {
 	r.Reached, r.Heat = pairs(notes.first), pairs(notes.heat)
 	if r.Failure != nil {
 		p.watch.allow(longWork)
-		*r.Failure, err = run.Diagnose(context.Background(), *r.Failure)
-		r.Failure.Stack = clip(r.Failure.Stack, maxStack)
+		*r.Failure, err = run.Diagnose(ctx, *r.Failure)
+		if r.Failure.Stack = clip(r.Failure.Stack, maxStack); r.Failure.Kind == "" {
+			r.Failure, r.Warning = nil, fmt.Sprintf("run %d had a failure that did not repeat: %s", j.Path.last().Run, r.Failure.Summary)
+		}
 	}
 	return r, err
 }
@@ -193,12 +207,15 @@ func pairs(values []int) (list []int) {
 	return list
 }
 
-func (p *player) reproduce(run Run, j *job) (*Reproduction, error) {
-	if err := p.skip(run, j, j.Reproduce.Frame); err != nil {
+func (p *player) reproduce(ctx context.Context, run Run, j *job) (*Reproduction, error) {
+	end := j.Reproduce.Frame
+	if _, whole := run.(Batch); whole {
+		end = j.Path.frames()
+	}
+	if err := p.skip(run, j, end); err != nil {
 		return nil, err
 	}
 	p.watch.allow(j.Shrink + longWork)
-	ctx := context.Background()
 	if j.Shrink > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, j.Shrink)

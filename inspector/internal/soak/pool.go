@@ -12,12 +12,15 @@ import (
 	"os/exec"
 	"regexp"
 	"sync"
+	"time"
 )
 
 // A Pool does jobs in processes of their own, so that a run which crashes or
 // hangs costs only itself. It starts as many as are asked of it at once.
 type Pool struct {
 	command []string
+	// open, unless nil, stands for the processes: its program has its own.
+	open func(ctx context.Context, hang time.Duration) Program
 
 	mutex sync.Mutex
 	idle  []*process
@@ -25,6 +28,25 @@ type Pool struct {
 
 // NewPool returns a pool whose processes run a command that calls [Serve].
 func NewPool(command ...string) *Pool { return &Pool{command: command} }
+
+// NewDirectPool returns a pool that does jobs in this process, for a program whose
+// runs are processes that it watches itself. A job's settings choose nothing.
+func NewDirectPool(open func(ctx context.Context, hang time.Duration) Program) *Pool {
+	return &Pool{open: open}
+}
+
+func (p *Pool) doDirectly(ctx context.Context, text []byte) ([]byte, error) {
+	j := new(job)
+	if err := json.Unmarshal(text, j); err != nil || len(j.Path) == 0 {
+		return json.Marshal(result{Error: "the job is damaged"})
+	}
+	program := p.open(ctx, j.Hang)
+	r := (&player{program: program, subject: program.Subject(), watch: new(watch)}).do(ctx, j)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return json.Marshal(r)
+}
 
 // Close ends the pool's processes. No job may be under way.
 func (p *Pool) Close() {
@@ -37,6 +59,9 @@ func (p *Pool) Close() {
 // Do answers a job. Where its process dies, the job gets a second: one death may
 // be the machine's doing, but two are the program's, and are the job's result.
 func (p *Pool) Do(ctx context.Context, text []byte) ([]byte, error) {
+	if p.open != nil {
+		return p.doDirectly(ctx, text)
+	}
 	answer, first, err := p.attempt(ctx, text)
 	if first == nil {
 		return answer, err

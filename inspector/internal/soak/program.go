@@ -40,7 +40,7 @@ type Run interface {
 	// Restore goes on from a snapshot. Steer follows it.
 	Restore(snapshot any)
 	// Diagnose completes the failure that Step has just returned. It may take many
-	// frames' time, and may name an earlier frame.
+	// frames' time, and may name an earlier frame. One without a kind is only a warning.
 	Diagnose(context.Context, Failure) (Failure, error)
 	// Reproduce is called before the failure's frame, which it must not play if
 	// the failure is a crash or a hang. If shrink is set it looks for a smaller
@@ -48,6 +48,14 @@ type Run interface {
 	Reproduce(ctx context.Context, f Failure, shrink bool) (*Reproduction, error)
 	// Close releases the run.
 	Close()
+}
+
+// A Batch is a run that is too slow to ask frame by frame, or that has no frames to ask.
+// Its Skip only lays out the input, and Reproduce follows its whole path.
+type Batch interface {
+	Run
+	// Play is Step for up to some frames. It returns how many it played.
+	Play(frames int, notes *Notes) (int, *Failure, error)
 }
 
 // A Subject is what a report needs to know of a program.
@@ -80,9 +88,20 @@ func (s *Subject) cells() int   { return s.columns() * ((s.Height + cellSize - 1
 // Notes gather what one run reached.
 type Notes struct {
 	subject *Subject
-	frame   int   // of the judged leg, from 1
-	first   []int // for each feature, the frame that first reached it, or 0
-	heat    []int // the cells of every map
+	frame   int            // of the judged leg, from 1
+	first   []int          // for each feature, the frame that first reached it, or 0
+	heat    []int          // the cells of every map
+	named   map[string]int // the same as first, for features that the subject does not list
+}
+
+// maxLearned bounds the features of a program that names them as it goes, and maxName each name.
+const maxLearned, maxName = 10_000, 200
+
+// Learn notes a feature that the subject does not list, in a frame of the judged leg, from 1.
+func Learn(n *Notes, feature string, frame int) {
+	if feature = clip(feature, maxName); n.named[feature] == 0 && len(n.named) < maxLearned {
+		n.named[feature] = frame
+	}
 }
 
 // Reach notes one of [Subject.Features].
@@ -118,6 +137,9 @@ type Failure struct {
 	Frame   int    `json:"frame"`
 	Summary string `json:"summary"`
 	Stack   string `json:"stack,omitempty"`
+	// Places are where it shows, a line each: fields, tasks or a message. Failures of
+	// one kind and class that have places are one bug only if they share one.
+	Places string `json:"places,omitempty"`
 }
 
 var numbers = regexp.MustCompile(`0x[0-9a-f]+|\d+`)
@@ -128,7 +150,7 @@ func (f Failure) cause() string {
 	switch {
 	case f.Kind == divergence || f.Kind == hazard:
 		return divergence + " " + f.Class
-	case f.Class == "":
+	case f.Class == "" && f.Places == "":
 		return f.Kind + " " + numbers.ReplaceAllString(f.Summary, "N") + culprit(f.Stack)
 	default:
 		return f.Kind + " " + f.Class

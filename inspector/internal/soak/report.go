@@ -116,17 +116,17 @@ func (c *campaign) report(running bool) *Report {
 func (c *campaign) describe(i int, f *finding) Finding {
 	d := Finding{Failure: f.Failure, Count: f.Count, Run: f.Run, Seconds: f.Seconds, Recipe: []string{}}
 	small := f.Reproduction
-	if small == nil {
+	if d.Places = ""; small == nil {
 		return d
 	}
 	d.Failure, d.Minimal, d.Folder = small.Failure, small.Minimal, c.folder.findingDir(c.state, i)
 	for _, word := range small.Recipe {
-		if _, kept := small.Files[word]; kept {
+		if _, kept := small.Files[word]; kept && !slices.Contains(d.Recipe, "--") {
 			word = filepath.Join(d.Folder, word)
 		}
 		d.Recipe = append(d.Recipe, word)
 	}
-	d.Flags = shellWords(d.Recipe)
+	d.Flags = ShellWords(d.Recipe)
 	if f.Hosted != "" && f.Server == c.Site {
 		d.Link = "inspect#" + f.Hosted
 	} else if small.Link != "" {
@@ -137,7 +137,8 @@ func (c *campaign) describe(i int, f *finding) Finding {
 
 var shellSafe = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 
-func shellWords(words []string) string {
+// ShellWords quotes arguments for a POSIX shell.
+func ShellWords(words []string) string {
 	quoted := slices.Clone(words)
 	for i, word := range words {
 		if !shellSafe.MatchString(word) {

@@ -130,7 +130,7 @@ func (s *server) do(j *job) result {
 	if j.Careful {
 		s.watch.announce = func(frame int) { s.send(message{Frame: &frame}) }
 	}
-	return s.player.do(j)
+	return s.player.do(context.Background(), j)
 }
 
 // playerStack returns the stack of the goroutine that does the jobs.

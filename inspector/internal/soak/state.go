@@ -5,7 +5,9 @@ package soak
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -32,17 +34,21 @@ type state struct {
 	Findings []finding `json:"findings"`
 
 	Subject Subject `json:"subject"`
-	Reached []reach `json:"reached"` // by feature
-	Heat    []int64 `json:"heat"`    // the cells of every map
-	Planned []path  `json:"planned"` // run Runs and those after it
+	Learned int     `json:"learned,omitempty"` // how many of its features, the last, the runs have named
+	Reached []reach `json:"reached"`           // by feature
+	Heat    []int64 `json:"heat"`              // the cells of every map
+	Planned []path  `json:"planned"`           // run Runs and those after it
+
+	features map[string]int // where each is in the subject's list
 }
 
 // A finding is the failures of one cause.
 type finding struct {
-	Cause   string  `json:"cause"`
-	Count   int     `json:"count"`
-	Run     int     `json:"run"`     // the first that failed so
-	Seconds float64 `json:"seconds"` // into the soak, when it did
+	Cause   string   `json:"cause"`
+	Places  []string `json:"places,omitempty"` // of all its failures
+	Count   int      `json:"count"`
+	Run     int      `json:"run"`     // the first that failed so
+	Seconds float64  `json:"seconds"` // into the soak, when it did
 
 	// The example that is reproduced.
 	Failure Failure `json:"failure"`
@@ -55,12 +61,22 @@ type finding struct {
 	Posted       string        `json:"posted,omitempty"` // a digest of the webhook that has heard of it
 }
 
+// maxPlaces bounds what a finding remembers of a bug that shows all over.
+const maxPlaces = 256
+
+// holds reports whether a failure is taken for this finding's bug. One without places has only its cause to go by.
+func (f *finding) holds(cause string, places []string) bool {
+	shared := func(place string) bool { return slices.Contains(f.Places, place) }
+	return f.Cause == cause && (len(places) == 0 || len(f.Places) == 0 || slices.ContainsFunc(places, shared))
+}
+
 // count adds the result of the next run, and reports whether a finding needs attention.
 func (s *state) count(r *result) (news bool, err error) {
 	p := s.Planned[0]
 	if r.Error != "" {
 		return false, fmt.Errorf("run %d could not be played: %s", s.Runs, r.Error)
 	}
+	s.learn(r)
 	if !pairsWithin(r.Reached, len(s.Reached)) || !pairsWithin(r.Heat, len(s.Heat)) {
 		return false, fmt.Errorf("the result of run %d comes from another program", s.Runs)
 	}
@@ -69,6 +85,27 @@ func (s *state) count(r *result) (news bool, err error) {
 	s.Runs, s.Frames, s.Planned = s.Runs+1, s.Frames+int64(r.Frames), s.Planned[1:]
 	s.plan()
 	return news, nil
+}
+
+// learn turns the features that a run has named into pairs like the others.
+func (s *state) learn(r *result) {
+	if s.features == nil {
+		s.features = map[string]int{}
+		for i, name := range s.Subject.Features {
+			s.features[name] = i
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Named)) {
+		i, known := s.features[name]
+		if !known && s.Learned == maxLearned {
+			continue
+		} else if !known {
+			i, s.features[name] = len(s.Reached), len(s.Reached)
+			s.Subject.Features, s.Reached = append(s.Subject.Features, name), append(s.Reached, reach{})
+			s.Learned++
+		}
+		r.Reached = append(r.Reached, i, r.Named[name])
+	}
 }
 
 func pairsWithin(pairs []int, limit int) bool {
@@ -82,23 +119,30 @@ func pairsWithin(pairs []int, limit int) bool {
 
 // file puts a failure with others of its cause, and reports whether it is their new example.
 func (s *state) file(p path, f Failure) bool {
-	cause := f.cause()
-	find := func() int { return slices.IndexFunc(s.Findings, func(f finding) bool { return f.Cause == cause }) }
+	cause, places := f.cause(), strings.FieldsFunc(f.Places, func(r rune) bool { return r == '\n' })
+	find := func() int {
+		return slices.IndexFunc(s.Findings, func(f finding) bool { return f.holds(cause, places) })
+	}
 	if find() < 0 && len(s.Findings) >= maxFindings {
-		cause, f.Class = "others", "and other causes"
+		cause, places, f.Class = "others", nil, "and other causes"
 	}
 	i := find()
 	if i < 0 {
-		s.Findings = append(s.Findings, finding{Cause: cause, Count: 1, Run: s.Runs, Seconds: s.Seconds, Failure: f, Path: p})
+		s.Findings = append(s.Findings, finding{Cause: cause, Places: places, Count: 1, Run: s.Runs, Seconds: s.Seconds, Failure: f, Path: p})
 		return true
 	}
 	known := &s.Findings[i]
 	known.Count++
+	for _, place := range places {
+		if len(known.Places) < maxPlaces && !slices.Contains(known.Places, place) {
+			known.Places = append(slices.Clip(known.Places), place)
+		}
+	}
 	// A race that went wrong shows more than one that came out right.
 	if known.Failure.Kind != hazard || f.Kind != divergence {
 		return false
 	}
-	*known = finding{Cause: cause, Count: known.Count, Run: known.Run, Seconds: known.Seconds, Failure: f, Path: p, Posted: known.Posted}
+	*known = finding{Cause: cause, Places: known.Places, Count: known.Count, Run: known.Run, Seconds: known.Seconds, Failure: f, Path: p, Posted: known.Posted}
 	return true
 }
 
@@ -110,7 +154,7 @@ func (s *state) check() error {
 		return fmt.Errorf("it has format %d and this build reads up to %d: upgrade Dandyscope", s.Format, format)
 	case s.Format < 1:
 		return errors.New("it is not a soak's file")
-	case s.Subject.Rate < 1, s.Runs < 0, len(s.Reached) != len(s.Subject.Features), len(s.Heat) != len(s.Subject.Maps)*s.Subject.cells(),
+	case s.Subject.Rate < 1, s.Runs < 0, s.Learned < 0, s.Learned > len(s.Reached), len(s.Reached) != len(s.Subject.Features), len(s.Heat) != len(s.Subject.Maps)*s.Subject.cells(),
 		slices.ContainsFunc(s.Planned, empty),
 		slices.ContainsFunc(s.Findings, func(f finding) bool { return empty(f.Path) }),
 		slices.ContainsFunc(s.Reached, func(r reach) bool { return r.Path != nil && r.Runs < 1 || r.Branches < 0 }):

@@ -82,6 +82,11 @@ func digest(text string) string {
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
+var title = regexp.MustCompile(`<title>Soak \d+ · Dandyscope</title>`)
+
+// IsReport reports whether a file that begins so is one that [Write] has made.
+func IsReport(start []byte) bool { return title.Match(start) }
+
 // Write writes a page that loads nothing from anywhere.
 func Write(w io.Writer, r *inspector.SoakReport) error {
 	p := shell()

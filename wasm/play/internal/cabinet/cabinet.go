@@ -244,7 +244,10 @@ func (c *Cabinet) play(steps int, gamepad game.Buttons) {
 
 func (c *Cabinet) check() {
 	if c.shadow != nil {
-		if m := c.session.Mismatch(c.shadow); m != nil {
+		if m, err := c.session.Lead(c.shadow); err != nil {
+			c.stop(failed, err.Error())
+			return
+		} else if m != nil {
 			c.stop(parted, c.describe(m))
 			return
 		}
@@ -255,21 +258,16 @@ func (c *Cabinet) check() {
 	}
 }
 
-func (c *Cabinet) step(gamepad game.Buttons) (err error) {
+func (c *Cabinet) step(gamepad game.Buttons) error {
 	in := c.Latch.Next()
 	in.Buttons |= gamepad
 	if c.source != you {
-		err = c.session.Step()
-	} else {
-		if c.monkey != nil {
-			in = c.withMonkey(in)
-		}
-		err = c.session.Play(in)
+		return c.session.Step()
 	}
-	if err == nil && c.shadow != nil {
-		err = c.shadow.Play(c.session.Input())
+	if c.monkey != nil {
+		in = c.withMonkey(in)
 	}
-	return err
+	return c.session.Play(in)
 }
 
 // withMonkey adds the monkey's buttons, and its fingers where the player has none.

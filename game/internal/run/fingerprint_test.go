@@ -6,6 +6,7 @@ import (
 
 	"github.com/dandyscope/dandyscope/game/internal/recipe"
 	"github.com/dandyscope/dandyscope/game/internal/rules"
+	"github.com/dandyscope/dandyscope/inspector/harness"
 )
 
 func TestSessionsInOneStateStillDifferByTheirEvents(t *testing.T) {
@@ -30,20 +31,21 @@ func TestSessionsInOneStateStillDifferByTheirEvents(t *testing.T) {
 
 	for name, c := range map[string]struct {
 		a, b []rules.Event
-		want Mismatch
+		want string
 	}{
-		"another order": {[]rules.Event{kill, other}, []rules.Event{other, kill}, Mismatch{}},
-		"another count": {[]rules.Event{other, kill}, []rules.Event{miscounted, other}, Mismatch{"DELETE", victim, "tlv1", "2", "3"}},
-		"missing":       {[]rules.Event{kill}, nil, Mismatch{"DELETE", victim, "", "present", ""}},
-		"told twice":    {[]rules.Event{kill}, []rules.Event{kill, kill}, Mismatch{"DELETE", victim, "", "", "present"}},
+		"another order": {[]rules.Event{kill, other}, []rules.Event{other, kill}, ""},
+		"another count": {[]rules.Event{other, kill}, []rules.Event{miscounted, other}, "DELETE " + victim + " tlv1"},
+		"missing":       {[]rules.Event{kill}, nil, "DELETE " + victim + " event"},
+		"told twice":    {[]rules.Event{kill}, []rules.Event{kill, kill}, "DELETE " + victim + " event"},
 	} {
 		a.Journal().Events, b.Journal().Events = c.a, c.b
-		var got Mismatch
-		if m := a.Mismatch(b); m != nil {
-			got = *m
+		got := ""
+		d, err := harness.Difference(&Game{Session: a}, &Game{Session: b})
+		if d != nil {
+			got = d.Event + " " + d.Object + " " + d.Field
 		}
-		if got != c.want {
-			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
+		if err != nil || got != c.want || (a.Fingerprint() == b.Fingerprint()) != (c.want == "") {
+			t.Errorf("%s: got %q, %v, want %q", name, got, err, c.want)
 		}
 	}
 }

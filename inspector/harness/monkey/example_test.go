@@ -5,7 +5,7 @@ import (
 	"image"
 	"log"
 
-	"github.com/dandyscope/dandyscope/game/monkey"
+	"github.com/dandyscope/dandyscope/inspector/harness/monkey"
 )
 
 // A minute of random fingers that keep off a debug button.

@@ -1,0 +1,138 @@
+//go:build !js
+
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dandyscope/dandyscope/inspector"
+	"github.com/dandyscope/dandyscope/inspector/harness"
+)
+
+// gameVerification is what "dandy verify --json" prints for the user's game.
+type gameVerification struct {
+	inspector.Report
+	Failure    string   `json:"failure,omitempty"` // the kind, under the name that it has for Dandy
+	Kind       string   `json:"kind,omitempty"`
+	Frame      *int     `json:"frame,omitempty"`
+	Stack      string   `json:"stack,omitempty"`
+	Runs       int      `json:"runs"`
+	RolledBack bool     `json:"rolled_back"`
+	Recipe     []string `json:"recipe,omitempty"`
+	Link       string   `json:"link,omitempty"`
+}
+
+func (c *verifyCommand) verifyGame(con *console) error {
+	runs := *cmp.Or(c.Runs, new(1))
+	if runs < 1 {
+		return fmt.Errorf("--runs %d would compare nothing: give 1 or more", runs)
+	}
+	command, err := c.command(c.Hang)
+	if err = cmp.Or(err, refuseWithGame(namedFlag{"--schedules", c.Schedules != nil}, namedFlag{"--strategy", c.Strategy != ""})); err != nil {
+		return err
+	}
+	run, _, err := c.gameCase(con, command)
+	if err != nil {
+		return err
+	}
+	progress := con.progress()
+	defer progress.clear()
+	result, err := harness.Verify(con.ctx, run, harness.Options{Runs: runs, Progress: func(done int) { progress.showf("run %d of %d", done, runs) }})
+	if err != nil {
+		return err
+	}
+	for _, gap := range result.Gaps {
+		con.warnf("not compared: %s", gap)
+	}
+	v := gameVerification{Runs: result.Runs, RolledBack: result.RolledBack}
+	v.Verdict, v.FramesCompared, v.Schedule, v.Summary = inspector.Equal, result.Frames, "unknown", agreement(command, result)
+	text := v.Summary + "\n"
+	if f := result.Failure; f != nil {
+		if text, err = c.describe(con, &v, f); err != nil {
+			return err
+		}
+	}
+	if progress.clear(); c.JSON {
+		err = con.printJSON(v)
+	} else {
+		_, err = fmt.Fprint(con.stdout, text)
+	}
+	if err == nil && result.Failure != nil {
+		return errFound
+	}
+	return err
+}
+
+func agreement(c harness.Command, r *harness.Result) string {
+	text := "The game repeats itself for "
+	if c.Reference != nil {
+		text = "The game agrees with its reference on "
+	}
+	if text += counted(r.Frames, "frame"); r.Runs > 1 {
+		text += fmt.Sprintf(", %d times over", r.Runs)
+	}
+	switch {
+	case r.RolledBack:
+		return text + ", and after rollbacks."
+	case c.PlaysItself():
+		return text + "."
+	default:
+		return text + ". It has no snapshots, so rollback was not checked."
+	}
+}
+
+// describe fills in a verification that has failed, and returns it as text.
+func (c *verifyCommand) describe(con *console, v *gameVerification, f *harness.Failure) (string, error) {
+	if f.Report != nil {
+		v.Report = *f.Report
+	} else if f.Kind != harness.Invariant {
+		v.Verdict = inspector.Shorter
+	}
+	v.Summary, v.Details, v.Cause = f.Summary, f.Details, f.Cause
+	v.Failure, v.Kind, v.Frame, v.Stack = f.Kind, f.Kind, &f.Frame, f.Stack
+	fragment, err := f.Link(con.ctx, "")
+	if err != nil {
+		return "", err
+	}
+	v.Link = c.link(fragment)
+	traced := false
+	if c.Out == "" {
+		v.Recipe = c.recipeWithoutFiles(f)
+	} else if v.Recipe, traced, err = c.Out.saveGame(con, f, v.Link); err != nil {
+		return "", err
+	}
+	text := fmt.Sprintf("%s\nRepeat:  %s\n", f.String(), commandLine("verify", v.Recipe))
+	if len(f.Case.Input) > 1 || c.Input != nil {
+		text += fmt.Sprintf("Reduce:  %s\n", commandLine("shrink", slices.Concat([]string{"-o", "shrunk"}, v.Recipe)))
+	}
+	switch {
+	case traced:
+		text += fmt.Sprintf("Inspect: %s\n", c.Out.inspect())
+	case len(v.Link) > maxPrintedLink:
+		text += "Inspect: add -o DIR to keep both traces\n"
+	case v.Link != "":
+		text += fmt.Sprintf("Link:    %s\n", v.Link)
+	}
+	return text, nil
+}
+
+// recipeWithoutFiles names the input as this command line did.
+func (c *verifyCommand) recipeWithoutFiles(f *harness.Failure) []string {
+	recipe, _ := harness.Recipe(f)
+	at := slices.Index(recipe[:slices.Index(recipe, "--")], "--input")
+	if at < 0 || strings.HasPrefix(recipe[at+1], "pad:") && c.Input != nil {
+		return recipe
+	}
+	var input []string
+	if c.Input != nil {
+		input = []string{"--input", *c.Input}
+	}
+	if len(f.Case.Input) > 0 {
+		input = append(input, "--seed", strconv.Itoa(int(f.Case.Setup.(harness.Command).Seed)), "--frames", strconv.Itoa(len(f.Case.Input)))
+	}
+	return slices.Replace(recipe, at, at+2, input...)
+}
