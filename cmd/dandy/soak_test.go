@@ -26,7 +26,7 @@ import (
 
 // A soak plays in copies of its own program, which here is the test binary.
 func init() {
-	if len(os.Args) > 1 && (os.Args[1] == "soak" || os.Args[1] == "worker") {
+	if len(os.Args) > 1 && slices.Contains([]string{"soak", "worker", "repeat"}, os.Args[1]) {
 		main()
 	}
 }

@@ -1,0 +1,261 @@
+//go:build unix
+
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+// needGameTool skips a test that needs what this machine lacks, but fails it in CI.
+func needGameTool(t testing.TB, script string) {
+	t.Helper()
+	if out, err := exec.Command("sh", "-c", script).CombinedOutput(); err != nil && os.Getenv("CI") == "" {
+		t.Skipf("it needs %q to work: %s", script, out)
+	}
+}
+
+// buildGame returns the command of one of testdata/games.
+func buildGame(t testing.TB, name string) []string {
+	t.Helper()
+	source, _ := filepath.Abs(filepath.Join("testdata/games", name))
+	program := filepath.Join(t.TempDir(), "game")
+	build := []string{"go", "build", "-o", program, source}
+	switch filepath.Ext(name) {
+	case ".cjs":
+		modules, _ := filepath.Abs(filepath.Join(repoRoot, ".ci/node_modules"))
+		t.Setenv("NODE_PATH", modules)
+		needGameTool(t, `node -e 'require.resolve("planck")'`)
+		return []string{"node", source}
+	case ".c":
+		needGameTool(t, "cc --version")
+		build = []string{"cc", "-O2", "-o", program, source}
+	case ".cpp":
+		needGameTool(t, "echo '#include <box2d/box2d.h>' | c++ -E -xc++ - >/dev/null")
+		build = []string{"c++", "-std=c++17", "-O1", "-o", program, source, "-lbox2d"}
+	}
+	if out, err := exec.Command(build[0], build[1:]...).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	return []string{program}
+}
+
+func withGame(game []string, mistake string, flags ...string) []string {
+	return slices.Concat(flags, []string{"--"}, game, strings.Fields(mistake))
+}
+
+func verifiedKind(t *testing.T, args ...string) string {
+	t.Helper()
+	got := dandy(t, append([]string{"verify", "--json", "--no-why"}, args...)...)
+	var v struct{ Kind string }
+	if err := json.Unmarshal([]byte(got.stdout), &v); err != nil || (v.Kind == "") != (got.status == exitFine) {
+		t.Fatalf("%+v", got)
+	}
+	return v.Kind
+}
+
+func TestSoakFindsEachPlantedMistakeAsOneFindingWhoseRecipeFailsAgain(t *testing.T) {
+	long := os.Getenv("DANDY_LONG") != ""
+	kinds := map[string]string{"unordered": "divergence", "outside": "rollback", "crash": "crash", "hang": "hang", "deep": "invariant"}
+	for name, quick := range map[string]string{"tower.c": "unordered outside crash hang deep", "orchard": "unordered crash", "crates.cpp": "outside", "juggle.cjs": "crash"} {
+		t.Run(name, func(t *testing.T) {
+			game := buildGame(t, name)
+			if s := soak(t, exitFine, withGame(game, "", "--runs", "4", "--frames", "200")...); s.Frames == 0 {
+				t.Errorf("without a mistake: %+v", s)
+			}
+			for mistake, kind := range kinds {
+				flags := []string{"--first", "--runs", "5000", "--shrink", "0"}
+				if long {
+					flags = []string{"--for", "1m"}
+				} else if !strings.Contains(quick, mistake) {
+					continue
+				} else if mistake == "hang" {
+					flags = append(flags, "--hang", "500ms")
+				}
+				found := soak(t, exitFound, withGame(game, mistake, flags...)...).Failures
+				if len(found) != 1 || found[0].Kind != kind || verifiedKind(t, found[0].Recipe...) != kind {
+					t.Errorf("%s: %+v", mistake, found)
+				}
+			}
+		})
+	}
+}
+
+func TestGuidedSearchGetsDeepInATenthOfTheRunsThatBlindSearchNeeds(t *testing.T) {
+	tower := buildGame(t, "tower.c")
+	guided := soak(t, exitFound, withGame(tower, "deep", "--first", "--runs", "5000", "--shrink", "0")...)
+	soak(t, exitFine, withGame(tower, "deep", "--blind", "--runs", strconv.Itoa(10*guided.Runs))...)
+}
+
+func TestARunOfTheUsersGameIsRecordedReplayedAndShrunk(t *testing.T) {
+	tower, dir := buildGame(t, "tower.c"), t.TempDir()
+	pad, first, second := filepath.Join(dir, "run.pad"), filepath.Join(dir, "1.trace"), filepath.Join(dir, "2.jsonl")
+	played := dandy(t, withGame(tower, "", "run", "--seed", "7", "--capture", pad, "-o", first)...)
+	if again := dandy(t, withGame(tower, "", "run", "--input", pad, "--log", second)...); played.status != exitFine || again != played {
+		t.Fatalf("%+v, and then %+v", played, again)
+	}
+	if got := dandy(t, "diff", first, second); got.status != exitFine {
+		t.Errorf("%+v", got)
+	}
+	if kind := verifiedKind(t, withGame(tower, "", "--input", pad, "--reference", "'"+tower[0]+"' outside")...); kind != "" {
+		t.Errorf("beside a reference that is never rolled back: %s", kind)
+	}
+	small := filepath.Join(dir, "small")
+	got := dandy(t, withGame(tower, "outside", "shrink", "--input", pad, "-o", small)...)
+	recipe, _ := os.ReadFile(filepath.Join(small, "recipe.txt"))
+	if !strings.Contains(got.stdout, "1 frame: bell at 0\n") || verifiedKind(t, strings.Fields(string(recipe))[2:]...) != "rollback" {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestAFileThatIsNotOursIsNeverOverwritten(t *testing.T) {
+	tower := buildGame(t, "tower.c")
+	for file, args := range map[string][]string{"report.html": {"soak"}, "a.trace": {"verify", "--no-why"}, "input.pad": {"shrink"}} {
+		dir := t.TempDir()
+		args, path := withGame(tower, "outside", append(args, "-o", dir)...), filepath.Join(dir, file)
+		if err := os.WriteFile(path, []byte("mine"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		got := dandy(t, args...)
+		if kept, _ := os.ReadFile(path); got.status != exitUnable || !strings.Contains(got.stderr, path) || string(kept) != "mine" {
+			t.Errorf("%s: %+v", file, got)
+		}
+		if os.Remove(path) != nil || dandy(t, args...).status == exitUnable || dandy(t, args...).status == exitUnable {
+			t.Errorf("%s: our own cannot be replaced", file)
+		}
+	}
+}
+
+func TestFlagsThatCannotApplyAreRefused(t *testing.T) {
+	for want, line := range map[string]string{
+		"--fault is a flag of the game Dandy": "verify --fault lost-score -- true",
+		"--spes is a flag of the game Dandy":  "soak --spes 2 -- true",
+		"--reference is for your own game":    "verify --reference true",
+		"cannot run":                          "run -- ./absent",
+		"needs {seed} or {input}":             "verify -- true",
+		"give its file with --input":          "shrink -- true {input}",
+		"--timeout 1ns ran out":               "shrink --timeout 1ns --input bot --fault lost-score",
+	} {
+		t.Chdir(t.TempDir())
+		if got := dandy(t, strings.Fields(line)...); got.status != exitUnable || !strings.Contains(got.stderr, want) {
+			t.Errorf("%s: %+v", line, got)
+		}
+	}
+}
+
+func TestThreeWorkersOfWhichOneIsKilledGiveTheResultsOfOneProcessOnACGame(t *testing.T) {
+	tower, alone, together := buildGame(t, "tower.c"), t.TempDir(), t.TempDir()
+	flags := []string{"--runs", "150", "--shrink", "0"}
+	soak(t, exitFound, withGame(tower, "deep", append(flags, "--jobs", "1", "--out", alone)...)...)
+
+	coordinator := startChild(t, soakArgs(t, withGame(tower, "deep", append(flags, "--jobs", "0", "--listen", "127.0.0.1:0", "--out", together)...)...)...)
+	address, game, _ := strings.Cut(coordinator.await(t, "to join: dandy "), " -- ")
+	join := func(game ...string) *child {
+		return startChild(t, withGame(game, "", append(strings.Fields(address), "--jobs", "1", "--once")...)...)
+	}
+	if other := join(buildGame(t, "dots.c")...); !strings.Contains(other.await(t, "dandy: "), "playing") {
+		t.Error("a worker with another game was not refused")
+	}
+	// This worker's game answers the first hello, and then holds its job until it is killed.
+	mark := filepath.Join(t.TempDir(), "mark")
+	holder := filepath.Join(t.TempDir(), filepath.Base(tower[0]))
+	script := fmt.Sprintf("#!/bin/sh\nmkdir %[1]s 2>/dev/null && exec %[2]s\ntouch %[1]s/busy\nexec cat >/dev/null 3>&1\n", mark, game)
+	if err := os.WriteFile(holder, []byte(script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	doomed := join(holder)
+	eventually(t, "the worker has a job", func() bool { _, err := os.Stat(filepath.Join(mark, "busy")); return err == nil })
+	if err := doomed.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	join(strings.Fields(game)...)
+	join(strings.Fields(game)...)
+	_ = coordinator.Wait()
+	_, want := results(t, alone)
+	if runs, got := results(t, together); runs != 150 || got != want || coordinator.ProcessState.ExitCode() != exitFound {
+		t.Errorf("%v after %d runs:\n%s\nwant\n%s", coordinator.ProcessState, runs, got, want)
+	}
+}
+
+func TestNoChildOutlivesDandy(t *testing.T) {
+	if _, err := os.Stat("/proc/self/stat"); err != nil {
+		t.Skip("it takes /proc to see that a process has ended")
+	}
+	for name, c := range map[string]struct {
+		verb, script string
+		signal       syscall.Signal
+	}{
+		"the terminal closes":              {"soak", `sleep 600 & echo $! > "$0"; wait`, syscall.SIGHUP},
+		"the terminal closes under repeat": {"repeat", `sleep 600 & echo $! > "$0"; wait`, syscall.SIGHUP},
+		"dandy is killed":                  {"soak", `echo $$ > "$0"; exec sleep 600`, syscall.SIGKILL},
+	} {
+		file, pid := filepath.Join(t.TempDir(), "pid"), ""
+		parent := startChild(t, c.verb, "-o", t.TempDir(), "--", "sh", "-c", c.script, file)
+		eventually(t, "the game has started", func() bool {
+			text, _ := os.ReadFile(file)
+			pid = strings.TrimSpace(string(text))
+			return pid != ""
+		})
+		if err := parent.Process.Signal(c.signal); err != nil {
+			t.Fatal(err)
+		}
+		eventually(t, "the game has ended once "+name, func() bool {
+			stat, err := os.ReadFile("/proc/" + pid + "/stat")
+			return err != nil || strings.Contains(string(stat), ") Z ")
+		})
+	}
+}
+
+// The guide's four programs play one game, so each must agree with the first, and survive rollbacks.
+func TestTheGuidesGamesSpeakTheProtocol(t *testing.T) {
+	guide, err := os.ReadFile("../../docs/protocol.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir, reference := t.TempDir(), ""
+	for _, c := range []struct{ language, file, tool, build, run string }{
+		{"c", "game.c", "cc", `cc -std=c99 -Wall -Werror -o "$0.bin" "$0"`, "%s.bin"},
+		{"js", "game.mjs", "node", "", "node %s"},
+		{"python", "game.py", "python3", "", "python3 %s"},
+		{"csharp", "game.cs", "mcs", `mcs -out:"$0.exe" "$0"`, "mono %s.exe"},
+	} {
+		t.Run(c.language, func(t *testing.T) {
+			needGameTool(t, "command -v "+c.tool)
+			source := filepath.Join(dir, c.file)
+			if err := os.WriteFile(source, regexp.MustCompile("(?s)```" + c.language + "\n(.*?)```").FindSubmatch(guide)[1], 0o600); err != nil {
+				t.Fatal(err)
+			}
+			if out, err := exec.Command("sh", "-c", c.build, source).CombinedOutput(); err != nil {
+				t.Fatalf("%v\n%s", err, out)
+			}
+			command := fmt.Sprintf(c.run, source)
+			if reference == "" {
+				reference = command
+			}
+			got := dandy(t, withGame(strings.Fields(command), "", "verify", "--reference", reference)...)
+			if got.status != exitFine || !strings.Contains(got.stdout, "3,600 frames, and after rollbacks") {
+				t.Errorf("%+v", got)
+			}
+		})
+	}
+}
+
+func BenchmarkVerifyThroughTheProtocol(b *testing.B) {
+	const frames = 200_000
+	args := withGame(buildGame(b, "dots.c"), "", "verify", "--frames", strconv.Itoa(frames))
+	for b.Loop() {
+		if got := dandy(b, args...); got.status != exitFine {
+			b.Fatalf("%+v", got)
+		}
+	}
+	b.ReportMetric(float64(b.N*frames)/b.Elapsed().Seconds(), "frames/s")
+}
