@@ -55,7 +55,7 @@ func withGame(game []string, mistake string, flags ...string) []string {
 
 func verifiedKind(t *testing.T, args ...string) string {
 	t.Helper()
-	got := dandy(t, append([]string{"verify", "--json", "--no-why"}, args...)...)
+	got := dandy(t, append([]string{"verify", "--json"}, args...)...)
 	var v struct{ Kind string }
 	if err := json.Unmarshal([]byte(got.stdout), &v); err != nil || (v.Kind == "") != (got.status == exitFine) {
 		t.Fatalf("%+v", got)
@@ -119,7 +119,7 @@ func TestARunOfTheUsersGameIsRecordedReplayedAndShrunk(t *testing.T) {
 
 func TestAFileThatIsNotOursIsNeverOverwritten(t *testing.T) {
 	tower := buildGame(t, "tower.c")
-	for file, args := range map[string][]string{"report.html": {"soak"}, "a.trace": {"verify", "--no-why"}, "input.pad": {"shrink"}} {
+	for file, args := range map[string][]string{"report.html": {"soak"}, "a.trace": {"verify"}, "input.pad": {"shrink"}} {
 		dir := t.TempDir()
 		args, path := withGame(tower, "outside", append(args, "-o", dir)...), filepath.Join(dir, file)
 		if err := os.WriteFile(path, []byte("mine"), 0o600); err != nil {

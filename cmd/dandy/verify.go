@@ -29,7 +29,7 @@ type verifyCommand struct {
 func (*verifyCommand) Help() string {
 	return `Plays your game in two processes on one input and compares their state in every
 frame. If the game has snapshots, it then rolls one of them back every few frames.
-The game speaks a protocol of six commands (docs/harness.md), or holds {seed} or
+The game speaks a protocol of six commands (docs/protocol.md), or holds {seed} or
 {input} and plays by itself. Exits 1 if it finds anything.
 
 Without a command, A is Dandy's sequential engine and B its task engine, under

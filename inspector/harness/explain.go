@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/dandyscope/dandyscope/inspector"
+	"github.com/dandyscope/dandyscope/inspector/internal/cause"
 	"github.com/dandyscope/dandyscope/inspector/internal/diff"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
@@ -79,12 +80,16 @@ func listed(names []string) string {
 
 var taskKind = regexp.MustCompile(`^[\pL_.-]*`)
 
-// placesOfCause returns the kinds of task that a cause blames.
+// placesOfCause returns the kinds of task that a cause blames, unless it lies in the machine and so shows in any.
 func placesOfCause(c *inspector.Cause) (places []string) {
-	if c != nil {
-		for _, task := range c.Tasks {
-			places = append(places, "task "+taskKind.FindString(task))
-		}
+	if c == nil {
+		return nil
+	}
+	if c.Class == cause.FloatRounding || c.Class == cause.ClockDrift {
+		return []string{c.Class}
+	}
+	for _, task := range c.Tasks {
+		places = append(places, "task "+taskKind.FindString(task))
 	}
 	slices.Sort(places)
 	return slices.Compact(places)
