@@ -60,10 +60,7 @@ func (f *Failure) adopt(report *inspector.Report, a, b *trace.Trace) error {
 		f.Details = append(f.Details, "In that frame these differ: "+listed(places)+".")
 	}
 	if f.Cause != nil {
-		f.Class = f.Cause.Class
-		if tasks := placesOfCause(f.Cause); tasks != nil {
-			f.places = tasks
-		}
+		f.Class, f.places = f.Cause.Class, append(placesOfCause(f.Cause), places...)
 	}
 	return err
 }
