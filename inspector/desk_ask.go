@@ -54,6 +54,12 @@ func (d *Desk) answer(ctx context.Context, question string, params []byte, files
 		return ask(params, d.desk.Span)
 	case "neighbour":
 		return ask(params, d.desk.Neighbour)
+	case "profile":
+		return ask(params, d.desk.Profile)
+	case "longest":
+		return ask(params, d.desk.Longest)
+	case "counter":
+		return ask(params, d.desk.Counter)
 	case "work":
 		return ask(params, d.desk.Tasks)
 	default:

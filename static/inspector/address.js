@@ -27,7 +27,7 @@ const FORMS = {
   plot: /^(values|difference|log)$/,
   span: /^\d{1,10}:\d{1,10}$/,
   mode: /^(beside|overlay)$/,
-  pane: /^(timeline|log)$/,
+  pane: /^(timeline|profile|log)$/,
   show: /^(events|all|differences|object)$/,
 };
 

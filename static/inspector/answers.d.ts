@@ -26,6 +26,9 @@ export interface Summary {
   objects: boolean;
   events: boolean;
   spans: boolean;
+  /** Every side has measured spans. */
+  profile: boolean;
+  counters: string[];
   clock: boolean;
 }
 
@@ -151,6 +154,14 @@ export interface Lane {
   bodies: number;
   asides: number;
   busy: number;
+  /** It holds the selected task, its twin or a task of the cause. */
+  pointed: boolean;
+}
+
+export interface Profile {
+  /** `share` is of the greatest change, from -1 to 1. */
+  rows: { name: string; change: string; share: number; count: Pair<string>; total: Pair<string>; longest: Pair<string> }[];
+  names: number;
 }
 
 export interface Anchor {
@@ -175,7 +186,7 @@ export interface Span {
 }
 
 export interface Work {
-  sides: Pair<{ facts: Pair<string>[]; critical: TaskLink[]; counters: Pair<string>[] } | null>;
+  sides: Pair<{ facts: Pair<string>[]; critical: TaskLink[]; longest: boolean; counters: Pair<string>[] } | null>;
   task: Task | null;
 }
 

@@ -42,7 +42,7 @@ const KEYS = [
     "Next camera; arrows from A to B; zoom the views, with Shift out",
     { k: nextCamera, m: toggleArrows, z: (shift) => closeIn(shift ? 1 / ZOOM_STEP : ZOOM_STEP) },
   ],
-  ["Timeline or logs; next tab of details", { l: () => cycleTabs("pane"), i: () => cycleTabs("tab") }],
+  ["Next lower pane; next tab of details", { l: () => cycleTabs("pane"), i: () => cycleTabs("tab") }],
   ["Search the logs", { "/": focusSearch }],
   ["Open files, swap sides, copy the link", { o: () => pickFiles(), x: swap, c: copyLink }],
   ["Cancel, or clear the selection", { Escape: backOut }],

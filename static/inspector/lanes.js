@@ -1,10 +1,12 @@
 // Draws the timelines from the boxes that the worker has laid out.
 
 import { grouped } from "./dom.js";
-import { comparing, frameNumber, state } from "./state.js";
+import { BAND, HEADING, RULER, trackOf } from "./lane-layout.js";
+import { frameNumber, state } from "./state.js";
 import { drawLetter, duration, fitted, font, ink, roundStep, textWidth } from "./surface.js";
 
 /** @import {Anchor, Lanes} from "./answers" */
+/** @import {Layout} from "./lane-layout.js" */
 
 /** A box is this many int32s; inspector/internal/desk/lanes.go writes them. */
 export const BOX = {
@@ -22,7 +24,6 @@ export const BOX = {
   span: 11,
   size: 12,
 };
-const BAND = { body: 0, in: 1, out: 2, wait: 3, mark: 4, aside: 5 };
 export const FLAG = { merged: 1, lit: 2, selected: 4, twin: 8, critical: 16, marked: 32, post: 64, unfinished: 128 };
 const OUTLINED = FLAG.selected | FLAG.twin | FLAG.critical | FLAG.marked;
 
@@ -31,49 +32,10 @@ function laneLabel(name, room) {
   return fitted(textWidth(name) > room ? name.replace(/^.*?: /, "…") : name, room);
 }
 
-export const RULER = 20;
-const [HEADING, SLIMMEST_LANE, TALLEST_LANE, NESTED] = [18, 16, 30, 16];
+/** A lower track has no room for a name. */
+const LOWEST_LABEL = 10;
 
 /** What the worker last laid out, and for which window. @typedef {{lanes: Lanes, boxes: Int32Array, from: number, to: number, columns: number}} Sheet */
-
-/** Where each lane lies, to fill the height where there are few. @param {Lanes} lanes @param {number} width @param {number} height */
-export function arrange(lanes, width, height) {
-  const all = lanes.sides.flat();
-  const nested = all.reduce((sum, lane) => sum + lane.bodies - 1 + lane.asides, 0);
-  const headings = lanes.sides.filter((side, i) => side.length > 0 || (comparing() && i < 2)).length;
-  const share = Math.floor((height - RULER - headings * HEADING - nested * NESTED) / Math.max(1, all.length));
-  const lane = lanes.cycles ? Math.max(SLIMMEST_LANE, Math.min(TALLEST_LANE, share)) : NESTED + 4;
-  let y = RULER;
-  const sides = lanes.sides.map((side, i) => {
-    const heading = y;
-    if (i === 0 || comparing()) y += HEADING;
-    const tops = side.map((each) => {
-      y += lane + (each.bodies - 1 + each.asides) * NESTED;
-      return y - lane - (each.bodies - 1 + each.asides) * NESTED;
-    });
-    return { heading, tops, bottom: y };
-  });
-  const longest = all.reduce((most, each) => Math.max(most, each.name.length), 0);
-  const gutter = Math.round(Math.min(Math.max(84, 52 + longest * 6), width * 0.26));
-  return { sides, lane, gutter, height: y, strip: lanes.cycles ? Math.max(2, Math.round(lane / 7)) : 1 };
-}
-
-/** @typedef {ReturnType<typeof arrange>} Layout */
-
-/**
- * The top and the height of a track. Transfers run in thin strips above and below the bodies.
- * @param {Layout} layout @param {Lanes} lanes @param {number} side @param {number} lane @param {number} band @param {number} depth
- */
-export function trackOf(layout, lanes, side, lane, band, depth) {
-  const [top, { strip }] = [layout.sides[side].tops[lane], layout];
-  const body = layout.lane - 2 * strip - 2;
-  if (band === BAND.in) return [top + 1, strip];
-  if (band === BAND.out) return [top + 1 + strip + body, strip];
-  if (band === BAND.aside)
-    return [top + layout.lane - 2 + (lanes.sides[side][lane].bodies - 1 + depth) * NESTED, NESTED - 1];
-  if (band === BAND.body && depth > 0) return [top + layout.lane - 2 + (depth - 1) * NESTED, NESTED - 1];
-  return [top + 1 + strip, body - (lanes.cycles ? 0 : 1)];
-}
 
 /**
  * @param {CanvasRenderingContext2D} pen
@@ -114,23 +76,32 @@ export function drawLanes(pen, sheet, layout, view) {
 
 /** @param {CanvasRenderingContext2D} pen @param {Lanes} lanes @param {Layout} layout @param {{width: number, height: number, scroll: number}} view */
 function drawGround(pen, lanes, layout, { width, height, scroll }) {
-  layout.sides.forEach(({ heading, tops }, side) => {
+  layout.sides.forEach(({ heading, rows, folded }, side) => {
     const summary = state.summary?.sides[side];
     if (!summary) return;
     pen.fillStyle = ink.sunken;
     pen.fillRect(0, heading, width, HEADING);
     drawLetter(pen, side, 8, heading + HEADING / 2);
     pen.fillStyle = ink.text;
-    pen.fillText(summary.title + (tops.length ? "" : " has no tasks to show"), 27, heading + HEADING / 2 + 0.5);
+    pen.fillText(summary.title + (rows.length ? "" : " has no tasks to show"), 27, heading + HEADING / 2 + 0.5);
+    const note = folded ? `${folded} of ${rows.length} lanes folded` : "";
+    pen.fillStyle = ink.muted;
+    pen.fillText(note, width - 8 - textWidth(note), heading + HEADING / 2 + 0.5);
     lanes.sides[side].forEach((lane, i) => {
-      if (tops[i] + layout.lane < scroll || tops[i] > scroll + height) return;
-      const [middle, busy] = [tops[i] + layout.lane / 2 + 0.5, `${Math.round(lane.busy * 100)}%`];
+      const { top, open } = rows[i];
+      if (top + layout.lane < scroll || top > scroll + height) return;
+      if (!open) {
+        pen.fillStyle = ink.sunken;
+        pen.fillRect(0, Math.floor(top), layout.gutter - 4, Math.ceil(rows[i].height + 0.75));
+        return;
+      }
+      const [middle, busy] = [top + layout.lane / 2 + 0.5, `${Math.round(lane.busy * 100)}%`];
       pen.fillStyle = ink.text;
       pen.fillText(laneLabel(lane.name, layout.gutter - 46), 8, middle);
       pen.fillStyle = ink.muted;
       pen.fillText(busy, layout.gutter - 7 - textWidth(busy), middle);
       pen.fillStyle = ink.line;
-      if (i > 0) pen.fillRect(0, tops[i] - 0.5, width, 0.5);
+      if (i > 0) pen.fillRect(0, top - 0.5, width, 0.5);
     });
   });
 }
@@ -155,7 +126,7 @@ function drawBoxes(pen, { lanes, boxes }, layout, view, left, scale) {
       [y, h] = trackOf(layout, lanes, boxes[i + BOX.side], boxes[i + BOX.lane], band, boxes[i + BOX.depth]);
       track = key;
     }
-    if (y + h < view.scroll || y > view.scroll + view.height) continue;
+    if (h === 0 || y + h < view.scroll || y > view.scroll + view.height) continue;
     const x = snapped(Math.max(left + boxes[i + BOX.from] * scale, layout.gutter - 4));
     const w = snapped(Math.min(left + boxes[i + BOX.to] * scale, view.width + 4)) - x;
     if (w <= 0) continue;
@@ -181,7 +152,7 @@ function drawBoxes(pen, { lanes, boxes }, layout, view, left, scale) {
   }
   for (const [i, x, y, w, h] of later) {
     const [label, flags] = [lanes.labels[boxes[i + BOX.label]], boxes[i + BOX.flags]];
-    if (label === undefined) continue;
+    if (label === undefined || h < LOWEST_LABEL) continue;
     const inset = Math.max(x, layout.gutter) + 3;
     const faded = dimming && !(flags & (FLAG.lit | OUTLINED));
     pen.globalAlpha = faded ? 0.8 : 1;

@@ -10,7 +10,8 @@ import { change, comparing, state, watch } from "./state.js";
 /** The first that applies is the default. @type {Record<"pane" | "tab", Tab[]>} */
 const TABS = {
   pane: [
-    { id: "timeline", title: "Timeline", applies: (summary) => summary.spans },
+    { id: "timeline", title: "Timeline", applies: (summary) => summary.spans || summary.counters.length > 0 },
+    { id: "profile", title: "Profile", applies: (summary) => summary.profile },
     { id: "log", title: "Logs", applies: (summary) => summary.records || !summary.spans },
   ],
   tab: [
@@ -97,6 +98,8 @@ function arrange() {
     }
   }
   find("#timeline-tools").hidden = find("#timeline").hidden;
+  find("#profile-filter").hidden = find("#profile").hidden;
+  document.body.classList.toggle("spanless", !summary?.spans);
   find("#log-tools").hidden = find("#log").hidden;
   press("#mode-beside", state.mode === "beside");
   press("#mode-overlay", state.mode === "overlay");

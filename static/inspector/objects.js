@@ -174,7 +174,7 @@ function showValues(body, fields) {
 function showValue(cell, text, parted) {
   if (text.length > 2 * LONGEST_BESIDE) cell.setAttribute("title", text);
   else cell.removeAttribute("title");
-  if (parted < 0) return say(cell, text);
+  if (parted < 0 || (parted === 0 && text.length < 4)) return say(cell, text);
   const before = parted > 2 * LONGEST_BESIDE - 4 ? `…${text.slice(parted - 12, parted)}` : text.slice(0, parted);
   const [first = "", ...rest] = text.slice(parted);
   fill(cell, before, first && make("mark", "", first), rest.join(""));

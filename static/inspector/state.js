@@ -21,6 +21,8 @@ export const VIEW_DEFAULTS = {
   sort: "",
   plot: "",
   span: "",
+  lanes: "",
+  counter: "",
   critical: "",
   pane: "",
   tab: "",

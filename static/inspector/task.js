@@ -106,7 +106,10 @@ function frameParts(work, at) {
         ? [
             make("h3", "side", letter(i), state.summary?.sides[i]?.title),
             facts(side.facts),
-            section("Critical path", side.critical.length > 0 && taskList(side.critical)),
+            section(
+              side.longest ? "Longest on the critical path" : "Critical path",
+              side.critical.length > 0 && taskList(side.critical),
+            ),
             section("Counters", side.counters.length > 0 && facts(side.counters)),
           ]
         : [],

@@ -1,14 +1,17 @@
 // The timelines: zooming, panning and picking a task.
 
 import { asker, failed } from "./ask.js";
+import { alignCounter } from "./counter.js";
 import { clamp, find, make, onClick } from "./dom.js";
-import { arrange, BOX, drawLanes, FLAG, RULER, trackOf } from "./lanes.js";
+import { arrange, RULER, trackOf } from "./lane-layout.js";
+import { BOX, drawLanes, FLAG } from "./lanes.js";
 import { tip } from "./notices.js";
 import { change, frameNumber, seek, state, toggle, watch, within } from "./state.js";
 import { Surface } from "./surface.js";
 
 /** @import {Span, TaskLink} from "./answers" */
-/** @import {Layout, Sheet} from "./lanes.js" */
+/** @import {Layout} from "./lane-layout.js" */
+/** @import {Sheet} from "./lanes.js" */
 
 /** A press that moves no further than this is a click. */
 const CLICK_SLOP = 4;
@@ -22,6 +25,8 @@ let layout = null;
 /** Where the pointer is over the lanes, from 0 to 1; keys zoom there. @type {number | null} */
 let pointed = null;
 let revealing = false;
+/** The task that was just selected is to be fitted, once it has been laid out. */
+let fitting = false;
 /** Kept here, since asking the page would force a layout. */
 let scrolled = 0;
 
@@ -41,11 +46,14 @@ const refresh = asker(
     const marked = state.cause?.tasks.filter((link) => link.at === at).map((link) => link.key);
     return { from, to, columns: columns(), at, object, task, marked, critical: Boolean(state.critical) };
   },
-  (lanes, [data], { from, to, columns: asked }) => {
+  (lanes, [data], { from, to, task, columns: asked }) => {
     sheet = { lanes, boxes: new Int32Array(data), from, to, columns: asked };
     rearrange();
     if (asked !== columns()) refresh();
-    if (revealing) reveal();
+    if (fitting && lanes.selection && task === state.task) {
+      fitting = false;
+      fitSelection();
+    } else if (revealing) reveal();
     surface.paint();
     showLegend(lanes.cycles);
   },
@@ -74,28 +82,26 @@ const surface = new Surface(
 function rearrange() {
   if (!sheet) return;
   layout = arrange(sheet.lanes, surface.width, surface.height);
+  alignCounter(layout.gutter);
+  find("#all-lanes").hidden = !layout.crowded;
   const beyond = `${Math.max(0, layout.height - surface.height)}px`;
   const extent = find("#timeline-extent");
   if (extent.style.height !== beyond) extent.style.height = beyond;
 }
 
-/** Scrolls the selected task's lane into view. */
+/** Scrolls to the selected task's lane, or else to that of the selected object's first task. */
 function reveal() {
   if (!sheet || !layout) return;
   const { boxes, lanes } = sheet;
-  for (let i = 0; i < boxes.length; i += BOX.size) {
-    if (!(boxes[i + BOX.flags] & FLAG.selected)) continue;
-    const [y, h] = trackOf(
-      layout,
-      lanes,
-      boxes[i + BOX.side],
-      boxes[i + BOX.lane],
-      boxes[i + BOX.band],
-      boxes[i + BOX.depth],
-    );
-    scroller.scrollTop = clamp(scroller.scrollTop, y + h + 12 - surface.height, y - RULER - 12);
-    revealing = false;
-    return;
+  for (const flag of [FLAG.selected, FLAG.lit]) {
+    for (let i = 0; i < boxes.length; i += BOX.size) {
+      if (!(boxes[i + BOX.flags] & flag)) continue;
+      const box = boxes.subarray(i);
+      const [y, h] = trackOf(layout, lanes, box[BOX.side], box[BOX.lane], box[BOX.band], box[BOX.depth]);
+      scroller.scrollTop = clamp(scroller.scrollTop, y + h + 12 - surface.height, y - RULER - 12);
+      revealing = false;
+      return;
+    }
   }
 }
 
@@ -157,8 +163,9 @@ export function fitSelection() {
 }
 
 /** Selects a task and the object that it works on. @param {TaskLink} link @param {string} [tab] */
-export function selectTask(link, tab = "task") {
-  revealing = true;
+export function selectTask(link, tab = "task", fit = false) {
+  [revealing, fitting] = [true, fit];
+  if (fit) change({ zoom: null });
   const selection = { task: link.key, object: link.object || state.object, tab, pane: "timeline", playing: 0 };
   const [from, to] = shown();
   // A task that was clicked is in view already, and the view must not move from under the pointer.
@@ -201,7 +208,7 @@ function boxUnder(event) {
       boxes[i + BOX.depth],
     );
     const distance = across + Math.max(top - down, down - top - h, 0);
-    if (distance < nearest) [best, nearest] = [i, distance];
+    if (h > 0 && distance < nearest) [best, nearest] = [i, distance];
   }
   return best;
 }
@@ -342,6 +349,13 @@ export function installTimeline() {
     surface.paint();
   });
   onClick("#critical", () => toggle("critical"));
+  onClick("#all-lanes", () => change({ lanes: state.lanes ? "" : "all" }));
+  watch(["lanes"], () => {
+    find("#all-lanes").ariaPressed = String(Boolean(state.lanes));
+    rearrange();
+    reveal();
+    surface.paint();
+  });
   onClick("#zoom-run", zoomToRun);
   onClick("#zoom-fit", fitSelection);
   watchPointers();

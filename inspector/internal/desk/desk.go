@@ -77,6 +77,9 @@ type Desk struct {
 	works      [2]*work
 	highlights *highlights
 	boxes      []int32
+	selected   string // the object whose tasks are lit
+	profile    *diff.Profile
+	samples    map[string][2][]sample
 
 	poser poser
 	poses []float64
@@ -148,6 +151,7 @@ func (d *Desk) Grow(ctx context.Context, files []File) error {
 		}
 	}
 	d.works, d.highlights, d.prepared = [2]*work{}, nil, 0
+	d.profile, d.samples = nil, nil
 	if d.timeline, err = timeline.New(runs); err != nil {
 		return err
 	}

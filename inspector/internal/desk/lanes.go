@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -40,10 +41,11 @@ type lanesQuestion struct {
 }
 
 type lane struct {
-	Name   string  `json:"name"`
-	Bodies int     `json:"bodies"`
-	Asides int     `json:"asides"`
-	Busy   float64 `json:"busy"`
+	Name    string  `json:"name"`
+	Bodies  int     `json:"bodies"`
+	Asides  int     `json:"asides"`
+	Busy    float64 `json:"busy"`
+	Pointed bool    `json:"pointed"` // it holds the selected task, its twin or a task of the cause
 }
 
 type anchor struct {
@@ -68,6 +70,7 @@ type lanesAnswer struct {
 type highlights struct {
 	about     lanesQuestion
 	spans     []highlight
+	labels    map[*trace.Task]string // where they are not the tasks' names
 	arrows    [][2]anchor
 	selection *[2]float64
 }
@@ -86,6 +89,7 @@ func (d *Desk) Lanes(q lanesQuestion) (Answer, error) {
 	if err := d.visit(q.At); err != nil {
 		return Answer{}, err
 	}
+	d.selected = q.Object
 	d.window = timeline.Window{From: q.From, To: q.To, Columns: q.Columns}
 	lit, err := d.highlight(q)
 	if err != nil {
@@ -96,7 +100,7 @@ func (d *Desk) Lanes(q lanesQuestion) (Answer, error) {
 	add := func(side, flags int, b timeline.Box) {
 		label := -1
 		if b.Task != nil && b.To-b.From >= labelColumns && (b.Band == timeline.Body || b.Band == timeline.Aside) {
-			label, answer.Labels = len(answer.Labels), append(answer.Labels, taskName(b.Task))
+			label, answer.Labels = len(answer.Labels), append(answer.Labels, cmp.Or(lit.labels[b.Task], taskName(b.Task)))
 		}
 		if b.Task != nil && isFor(b.Task, q.Object) {
 			flags |= boxLit
@@ -120,6 +124,12 @@ func (d *Desk) Lanes(q lanesQuestion) (Answer, error) {
 		answer.Rough = answer.Rough || rough
 		if answer.Sides[side], err = d.lanes(side, q.At); err != nil {
 			return Answer{}, err
+		}
+	}
+	var first [2]bool // of an object's tasks, only one on each side keeps its lane open
+	for _, h := range lit.spans {
+		if h.flags&(boxSelected|boxTwin|boxMarked) != 0 || h.flags&boxLit != 0 && q.Task == "" && !first[h.side] {
+			answer.Sides[h.side][h.Lane].Pointed, first[h.side] = true, true
 		}
 	}
 	if scale := float64(q.Columns) / (q.To - q.From); scale >= highlightColumns {
@@ -166,9 +176,9 @@ func (d *Desk) lanes(side, at int) ([]lane, error) {
 	if len(lanes) == 0 || s.index[at] < 0 {
 		return lanes, nil
 	}
-	load, err := s.Trace.Load(int(s.index[at]))
+	load, err := d.load(side, at)
 	if err != nil {
-		return nil, s.blame(err)
+		return nil, err
 	}
 	for i, busy := range load.Busy {
 		lanes[i].Busy = float64(busy) / float64(max(load.End-load.Start, 1))
@@ -181,7 +191,11 @@ func (d *Desk) highlight(q lanesQuestion) (*highlights, error) {
 		h.about.Critical == q.Critical && slices.Equal(h.about.Marked, q.Marked) {
 		return h, nil
 	}
-	h := &highlights{about: q, arrows: [][2]anchor{}}
+	h := &highlights{about: q, arrows: [][2]anchor{}, labels: map[*trace.Task]string{}}
+	twinWork, twin, err := d.twinOf(q.Task, q.At)
+	if err != nil {
+		return nil, err
+	}
 	var chosen, lit *[2]float64
 	for side := range d.sides {
 		if q.Object == "" && q.Task == "" && len(q.Marked) == 0 && !q.Critical {
@@ -195,6 +209,9 @@ func (d *Desk) highlight(q lanesQuestion) (*highlights, error) {
 			continue
 		}
 		flags := w.flags(q)
+		if w == twinWork {
+			flags[twin] |= boxTwin
+		}
 		for i, task := range w.Spans.Task {
 			if task == trace.NoTask || flags[task] == 0 || len(h.spans) >= maxHighlights && flags[task]&boxSelected == 0 {
 				continue
@@ -207,6 +224,9 @@ func (d *Desk) highlight(q lanesQuestion) (*highlights, error) {
 				continue
 			}
 			t := &w.Tasks[task]
+			if _, named := h.labels[t]; !named && flags[task]&boxLit != 0 {
+				h.labels[t], _ = w.label(task, q.Object)
+			}
 			box := timeline.Box{Track: track, Kind: w.Spans.Kind[i], Colour: timeline.Colour(t.Kind), Busy: 1, At: q.At, Span: i, Task: t}
 			h.spans = append(h.spans, highlight{box, side, int(flags[task]), from, to})
 			if flags[task]&boxSelected != 0 && (box.Kind != trace.Post || chosen == nil) {
@@ -247,7 +267,6 @@ func (w *work) flags(q lanesQuestion) []uint8 {
 		}
 	}
 	set(w.find(q.Task), boxSelected)
-	set(w.find(twinKey(q.Task)), boxTwin)
 	for _, key := range q.Marked {
 		set(w.find(key), boxMarked)
 	}

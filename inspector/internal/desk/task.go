@@ -13,6 +13,8 @@ import (
 const (
 	// maxListed is as many tasks, spans or names as a list in the panel shows.
 	maxListed = 60
+	// maxPathListed is the longest critical path that is listed whole. Of a longer one, the longest tasks are.
+	maxPathListed = 16
 	// maxPathTasks is the most tasks in a frame whose critical path is found unasked.
 	maxPathTasks = 50_000
 	// namedFields is how many of an object's fields are named before they are only counted.
@@ -33,6 +35,7 @@ type workAnswer struct {
 type frameWork struct {
 	Facts    []fact     `json:"facts"`
 	Critical []taskLink `json:"critical"`
+	Longest  bool       `json:"longest"` // Critical holds only the path's longest tasks
 	Counters []fact     `json:"counters"`
 }
 
@@ -82,7 +85,7 @@ func (d *Desk) Tasks(q workQuestion) (Answer, error) {
 				return Answer{}, err
 			}
 			if other := works[1-side]; other != nil {
-				if twin := other.find(twinKey(q.Task)); twin >= 0 {
+				if twin := w.twinIn(other, task); twin >= 0 {
 					answer.Task.Twin = new(d.link(other, twin))
 				}
 			}
@@ -99,18 +102,24 @@ func (d *Desk) Tasks(q workQuestion) (Answer, error) {
 	return Answer{Value: answer}, nil
 }
 
-func (d *Desk) loadOf(w *work) (*trace.Load, error) {
-	s := d.sides[w.side]
-	load, err := s.Trace.Load(int(s.index[w.at]))
+// load sums up a frame's work, as far as the next frame's start. A span round the whole game loop begins in the first.
+func (d *Desk) load(side, at int) (*trace.Load, error) {
+	s := d.sides[side]
+	whole, err := s.Trace.Load(int(s.index[at]))
 	if err != nil {
 		return nil, s.blame(err)
 	}
-	return load, nil
+	load := *whole
+	load.End, load.Busy = min(load.End, load.Start+d.timeline.Length(side, at)), slices.Clone(load.Busy)
+	for i := range load.Busy {
+		load.Busy[i] = min(load.Busy[i], load.End-load.Start)
+	}
+	return &load, nil
 }
 
 func (d *Desk) describeWork(w *work) (*frameWork, error) {
 	s := d.sides[w.side]
-	load, err := d.loadOf(w)
+	load, err := d.load(w.side, w.at)
 	if err != nil {
 		return nil, err
 	}
@@ -133,11 +142,16 @@ func (d *Desk) describeWork(w *work) (*frameWork, error) {
 	}
 	if len(w.Tasks) <= maxPathTasks || w.path != nil {
 		var running int64
-		for _, task := range w.criticalPath() {
-			running += w.extents()[task].End - w.extents()[task].Start
-			if len(described.Critical) < maxListed {
-				described.Critical = append(described.Critical, d.link(w, task))
-			}
+		listed := slices.Clone(w.criticalPath())
+		for _, task := range listed {
+			running += w.length(task)
+		}
+		if described.Longest = len(listed) > maxPathListed; described.Longest {
+			slices.SortStableFunc(listed, func(a, b int32) int { return cmp.Compare(w.length(b), w.length(a)) })
+			listed = listed[:maxPathListed/2]
+		}
+		for _, task := range listed {
+			described.Critical = append(described.Critical, d.link(w, task))
 		}
 		described.Facts = append(described.Facts, fact{"Critical path", counted(int64(len(w.path)), "task") + " running for " + s.duration(running)})
 	}
@@ -152,7 +166,7 @@ func (d *Desk) describeWork(w *work) (*frameWork, error) {
 
 func (d *Desk) describeTask(w *work, task int32, marked []string) (*taskAnswer, error) {
 	s, t := d.sides[w.side], &w.Tasks[task]
-	load, err := d.loadOf(w)
+	load, err := d.load(w.side, w.at)
 	if err != nil {
 		return nil, err
 	}

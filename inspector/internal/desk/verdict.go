@@ -122,6 +122,8 @@ type summary struct {
 	Events   bool            `json:"events"`
 	Spans    bool            `json:"spans"`
 	Clock    bool            `json:"clock"`
+	Counters []string        `json:"counters"`
+	Profile  bool            `json:"profile"`
 }
 
 type sideSummary struct {
@@ -180,7 +182,7 @@ func (d *Desk) compared(r *diff.Report) *verdict {
 			v.Sentence = "Equal so far, over " + counted(int64(r.FramesCompared), "frame") + "."
 		}
 	} else {
-		v.More, v.Notes = slices.Clone(r.Details), slices.Clone(r.Notes)
+		v.More, v.Notes = slices.Clone(r.Details), slices.DeleteFunc(slices.Clone(r.Notes), func(n diff.Note) bool { return n.Kind == diff.NoteTable })
 	}
 	v.Title, v.Tone = badges[v.Kind].title, badges[v.Kind].tone
 	if first := r.First; first != nil {
@@ -229,6 +231,10 @@ func (d *Desk) Summary() (answer Answer, err error) {
 			s.Start = at
 		}
 	}
+	if s.Counters, err = d.counterNames(); err != nil {
+		return Answer{}, err
+	}
+	s.Profile = d.profiled()
 	// The game's story is in its events. Elsewhere they must not hide a difference in the state.
 	if s.Events && (d.drawn || d.report == nil || d.report.First == nil || d.report.First.Event != "") {
 		s.Show = "events"
@@ -241,6 +247,9 @@ func (d *Desk) Summary() (answer Answer, err error) {
 			}
 		}
 		s.Verdict, why = d.compared(r), r.Cause
+		if err := d.noteHitches(s.Verdict); err != nil {
+			return Answer{}, err
+		}
 	}
 	if f := d.failure(); f != nil {
 		s.Verdict, why = d.blame(f, s.Verdict)

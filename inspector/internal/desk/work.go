@@ -3,6 +3,8 @@ package desk
 import (
 	"cmp"
 	"errors"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,9 +16,11 @@ import (
 // A work is one side's work in one frame, with what has been worked out about it.
 type work struct {
 	*trace.Work
-	side, at int
-	spans    []timeline.Extent
-	path     []int32
+	side, at     int
+	measured     bool
+	until        int64 // a span that ends later encloses frames, and is no part of this one
+	spans        []timeline.Extent
+	path, parent []int32
 }
 
 // workAt is nil where the side has no spans or no such frame.
@@ -31,8 +35,27 @@ func (d *Desk) workAt(side, at int) (*work, error) {
 	if w == nil {
 		return nil, nil
 	}
-	d.works[side] = &work{Work: w, side: side, at: at}
-	return d.works[side], nil
+	s := d.sides[side]
+	made := &work{Work: w, side: side, at: at, measured: !s.Trace.Header().Modelled, until: math.MaxInt64}
+	if position := int(s.index[at]); position+2 < s.Trace.Len() && w.Spans.Len() > 0 {
+		later, err := s.Trace.Load(position + 2)
+		if err != nil {
+			return nil, s.blame(err)
+		}
+		if later.Start > slices.Min(w.Spans.Start) {
+			made.until = later.Start
+		}
+	}
+	d.works[side] = made
+	return made, nil
+}
+
+func (w *work) length(task int32) int64 { return w.extents()[task].End - w.extents()[task].Start }
+
+// occupies reports whether a task has a body on its lane.
+func (w *work) occupies(task int32) bool {
+	kind := w.Spans.Kind[w.extents()[task].Span]
+	return kind == trace.Run || kind == trace.Unfinished
 }
 
 func (w *work) extents() []timeline.Extent {
@@ -44,7 +67,13 @@ func (w *work) extents() []timeline.Extent {
 
 func (w *work) criticalPath() []int32 {
 	if w.path == nil {
-		w.path = timeline.CriticalPath(w.Work, w.extents())
+		extents := slices.Clone(w.extents())
+		for i := range extents {
+			if extents[i].End > w.until {
+				extents[i].Span = -1
+			}
+		}
+		w.path = timeline.CriticalPath(w.Work, extents)
 	}
 	return w.path
 }
@@ -64,15 +93,6 @@ func taskName(t *trace.Task) string {
 // keyPrefixes begin a task's key, which is its side and its name. The key stands in links, and
 // finds the same task in the next frame.
 var keyPrefixes = [2]string{"a:", "b:"}
-
-func twinKey(key string) string {
-	for side, prefix := range keyPrefixes {
-		if name, ok := strings.CutPrefix(key, prefix); ok {
-			return keyPrefixes[1-side] + name
-		}
-	}
-	return ""
-}
 
 // find is the task with a key, or -1.
 func (w *work) find(key string) int32 {
@@ -114,6 +134,25 @@ func (w *work) concerning(object string) []bool {
 	return concerned
 }
 
+// label is a task's name. An array of tasks is named for its first object, unless it works on the selected one.
+func (w *work) label(task int32, selected string) (label, object string) {
+	t := &w.Tasks[task]
+	if selected == "" || t.Object == selected || !strings.HasPrefix(t.Detail, arrayDetail) {
+		return taskName(t), t.Object
+	}
+	for _, bytes := range hazard.NewAtlas(w.Work).Locate(selected, "") {
+		for _, a := range w.Accesses {
+			if _, touched := a.Intersect(bytes); touched && a.Task == task && (a.Op == trace.Change || a.Op == trace.WriteBack) {
+				return t.Kind + "(" + selected + " and others)", selected
+			}
+		}
+	}
+	return taskName(t), t.Object
+}
+
+// arrayDetail begins the detail of a task that stands for several.
+const arrayDetail = "array of "
+
 // A taskLink is a task as a list shows it.
 type taskLink struct {
 	Key    string `json:"key"`
@@ -126,7 +165,8 @@ type taskLink struct {
 
 func (d *Desk) link(w *work, task int32) taskLink {
 	t, s := &w.Tasks[task], d.sides[w.side]
-	link := taskLink{keyPrefixes[w.side] + taskName(t), taskName(t), t.Object, timeline.Colour(t.Kind), s.laneName(t.Lane), w.at}
+	label, object := w.label(task, d.selected)
+	link := taskLink{keyPrefixes[w.side] + taskName(t), label, object, timeline.Colour(t.Kind), s.laneName(t.Lane), w.at}
 	if e := w.extents()[task]; e.Span >= 0 {
 		link.Note += " · " + s.duration(e.End-e.Start)
 	}
@@ -188,7 +228,11 @@ func (d *Desk) Neighbour(q neighbourQuestion) (Answer, error) {
 		return Answer{}, err
 	}
 	if q.Direction == 0 {
-		q.Task = twinKey(q.Task)
+		w, twin, err := d.twinOf(q.Task, q.At)
+		if w == nil {
+			return Answer{}, err
+		}
+		return Answer{Value: d.link(w, twin)}, nil
 	}
 	var fallback *taskLink
 	for side := range d.sides {
@@ -222,7 +266,7 @@ func (w *work) next(from int32, direction int, object string) int32 {
 	}
 	best, concerned := int32(-1), w.concerning(object)
 	for i := range int32(len(w.Tasks)) {
-		if direction == 0 || extents[i].Span < 0 || object != "" && !concerned[i] {
+		if extents[i].Span < 0 || object != "" && !concerned[i] {
 			continue
 		}
 		if (from < 0 || order(i, from) > 0) && (best < 0 || order(i, best) < 0) {

@@ -49,9 +49,32 @@ type family struct {
 // shownFamilies keeps the report to a screen.
 const shownFamilies = 8
 
-// describeWork sums up the current frame's differing tasks. Profilers put
+// describeProfile says where two profiles spend their time, which never counts as a difference.
+func (c *pass) describeProfile() {
+	if c.opts.Quick {
+		return
+	}
+	profile, err := c.Profile(c.ctx)
+	if c.err = cmp.Or(c.err, err); err != nil {
+		return
+	}
+	for _, h := range profile.Hitches {
+		c.report.note(NoteRemark, h.Sentence(!c.runs[0].Frameless || !c.runs[1].Frameless))
+	}
+	for _, line := range profile.table() {
+		c.report.note(NoteTable, line)
+	}
+}
+
+// describeWork says how the work differs, and then the time that it takes.
+func (c *pass) describeWork(report *Report) {
+	c.describeCounts(report)
+	c.describeProfile()
+}
+
+// describeCounts sums up the current frame's differing tasks. Profilers put
 // worker and request numbers in names, so they are grouped without them.
-func (p *Pair) describeWork(report *Report) {
+func (p *Pair) describeCounts(report *Report) {
 	families := map[string]*family{}
 	var totals [2]uint64
 	var matched uint64

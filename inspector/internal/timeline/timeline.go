@@ -237,17 +237,33 @@ func (t *Timeline) Place(which, at, span int) (track Track, from, to float64, er
 	}
 	n := int(s.Index[at]) - sheet.first
 	sp := sheet.works[n].Spans.At(span)
-	place := func(time int64) float64 {
-		for s.whole && at+1 < len(s.start) && time > s.start[at]+s.length[at] {
-			at++
-		}
-		if t.slot[at] == 0 {
-			return float64(at)
-		}
-		return float64(at) + float64(time-s.start[at])/s.rate/t.slot[at]
-	}
-	return Track{sp.Lane, bandOf(sp.Kind), sheet.depth[int(sheet.offset[n])+span]}, place(sp.Start), place(sp.End), nil
+	return Track{sp.Lane, bandOf(sp.Kind), sheet.depth[int(sheet.offset[n])+span]}, t.When(which, at, sp.Start), t.When(which, at, sp.End), nil
 }
+
+// When says where on the axis a time lies, of the work at a place or of a later frame that it runs into.
+func (t *Timeline) When(which, at int, time int64) float64 {
+	s := t.sides[which]
+	for s.whole && at+1 < len(s.start) && time > s.start[at]+s.length[at] {
+		at++
+	}
+	if t.slot[at] == 0 {
+		return float64(at)
+	}
+	return float64(at) + float64(time-s.start[at])/s.rate/t.slot[at]
+}
+
+// End is where on the axis a side's spans end.
+func (t *Timeline) End(which int) float64 {
+	s := t.sides[which]
+	if s == nil {
+		return float64(len(t.slot))
+	}
+	last := int(s.places[len(s.places)-1])
+	return t.When(which, last, s.start[last]+s.length[last])
+}
+
+// Length is how long a side took over the frame at a place, in its own units: at most until the next began.
+func (t *Timeline) Length(which, at int) int64 { return t.sides[which].length[at] }
 
 // frames is the places that a window touches.
 func (t *Timeline) frames(v Window) (from, to int) {
