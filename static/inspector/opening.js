@@ -61,14 +61,21 @@ async function shelved(source) {
   );
 }
 
+/** What begins a source that is a small trace itself, in URL-safe base 64. */
+const CARRIED = "data:";
+
+/** @param {string} text @param {string} what */
+function decoded(text, what) {
+  try {
+    return new Blob([fromBase64URL(text)]);
+  } catch {
+    throw new Error(`The ${what} in this link is damaged. The link may have been cut short.`);
+  }
+}
+
 /** @param {string} pad */
 async function captureOf(pad) {
-  if (pad.startsWith("local:")) return (await shelved(pad)).blob;
-  try {
-    return new Blob([fromBase64URL(pad)]);
-  } catch {
-    throw new Error("The input in this link is damaged. The link may have been cut short.");
-  }
+  return pad.startsWith("local:") ? (await shelved(pad)).blob : decoded(pad, "input");
 }
 
 /**
@@ -80,6 +87,8 @@ async function captureOf(pad) {
  */
 async function obtain(source, pad, side, job) {
   if (source.startsWith("local:")) return shelved(source);
+  if (source.startsWith(CARRIED))
+    return { name: `Last frames of ${"AB"[side]}`, blob: decoded(source.slice(CARRIED.length), "trace") };
   if (source.startsWith(RECIPE)) {
     const capture = pad ? [await captureOf(pad)] : [];
     const desk = deskFor(job, "replay");
