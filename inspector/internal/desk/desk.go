@@ -61,7 +61,7 @@ type Desk struct {
 
 	view, sweep *aligner
 	report      *diff.Report
-	follower    *follower
+	rest        *slowComparison
 	linked      *Failure
 	hazards     hazardSearch
 

@@ -114,11 +114,11 @@ func (d *Desk) work() (bool, error) {
 		d.prepared++
 		return true, d.timeline.Prepare(d.prepared - 1)
 	}
-	if d.follower != nil {
-		return true, d.follow(followTurn)
+	if d.rest != nil {
+		return true, d.compareRest(workTurn)
 	}
 	if d.seekingHazards() {
-		return true, d.seekHazards(followTurn)
+		return true, d.seekHazards(workTurn)
 	}
 	return false, nil
 }

@@ -102,19 +102,13 @@ func (d *Desk) Tasks(q workQuestion) (Answer, error) {
 	return Answer{Value: answer}, nil
 }
 
-// load sums up a frame's work, as far as the next frame's start. A span round the whole game loop begins in the first.
 func (d *Desk) load(side, at int) (*trace.Load, error) {
 	s := d.sides[side]
-	whole, err := s.Trace.Load(int(s.index[at]))
+	load, err := s.Trace.Load(int(s.index[at]))
 	if err != nil {
 		return nil, s.blame(err)
 	}
-	load := *whole
-	load.End, load.Busy = min(load.End, load.Start+d.timeline.Length(side, at)), slices.Clone(load.Busy)
-	for i := range load.Busy {
-		load.Busy[i] = min(load.Busy[i], load.End-load.Start)
-	}
-	return &load, nil
+	return load, nil
 }
 
 func (d *Desk) describeWork(w *work) (*frameWork, error) {

@@ -2,7 +2,6 @@ package desk
 
 import (
 	"context"
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,62 +14,29 @@ import (
 )
 
 const (
-	// followTurn is how long the rest of the comparison may keep a question waiting.
-	followTurn = 4 * time.Millisecond
-	// followAtOnce is how long it may delay the verdict, so that a short run gets its whole report at once.
-	followAtOnce = 100 * time.Millisecond
+	// workTurn is how long background work may keep a question waiting.
+	workTurn = 4 * time.Millisecond
+	// firstTurn is how long it may delay the verdict, so that a short run gets its whole report at once.
+	firstTurn = 100 * time.Millisecond
 )
-
-// A follower is the comparison that goes on past the first difference, to say whether it heals or
-// spreads. It runs as a coroutine, and gives way whenever it asks whether it has been cancelled.
-type follower struct {
-	context.Context
-	yield func(struct{}) bool
-	until time.Time
-	next  func() (struct{}, bool)
-	stop  func()
-
-	report *diff.Report
-	err    error
-}
-
-func (f *follower) Err() error {
-	if f.err == nil && time.Now().After(f.until) && !f.yield(struct{}{}) {
-		f.err = context.Canceled
-	}
-	return f.err
-}
 
 // judge finds the first difference, and sets the rest of the comparison going.
 func (d *Desk) judge(ctx context.Context) error {
-	if d.follower != nil {
-		d.follower.stop()
-		d.follower = nil
+	if d.rest != nil {
+		d.rest.stop()
+		d.rest = nil
 	}
 	if d.sides[1] == nil {
-		return d.seekHazards(followAtOnce)
+		return d.seekHazards(firstTurn)
 	}
-	compare := func(ctx context.Context, quick bool) (*diff.Report, error) {
-		options := d.options
-		options.Quick = quick
-		runs := d.runs()
-		pair, err := diff.NewPair(runs[0], runs[1], options)
-		if err != nil {
-			return nil, err
-		}
-		return pair.Compare(ctx)
-	}
+	quick := d.options
+	quick.Quick = true
 	var err error
-	if d.report, err = compare(ctx, true); err != nil || d.report.First == nil || d.growing() {
+	if d.report, err = compare(ctx, d.runs(), quick); err != nil || d.report.First == nil || d.growing() {
 		return err
 	}
-	f := &follower{Context: context.Background()}
-	f.next, f.stop = iter.Pull(func(yield func(struct{}) bool) {
-		f.yield = yield
-		f.report, f.err = compare(f, false)
-	})
-	d.follower = f
-	return d.follow(followAtOnce)
+	d.rest = newSlowComparison(d.runs(), d.options)
+	return d.compareRest(firstTurn)
 }
 
 func (d *Desk) growing() bool {
@@ -90,19 +56,18 @@ func (d *Desk) tail() int {
 
 // Compared says whether the comparison has reached its end. The page asks whenever background
 // work has advanced, and so hears if that failed.
-func (d *Desk) Compared() (Answer, error) { return Answer{Value: d.follower == nil}, d.broken }
+func (d *Desk) Compared() (Answer, error) { return Answer{Value: d.rest == nil}, d.broken }
 
-// follow gives the follower a turn.
-func (d *Desk) follow(turn time.Duration) error {
-	f := d.follower
-	f.until = time.Now().Add(turn)
-	if _, more := f.next(); more {
+// compareRest gives the rest of the comparison a turn.
+func (d *Desk) compareRest(turn time.Duration) error {
+	rest := d.rest
+	if !rest.run(turn) {
 		return nil
 	}
-	if d.follower = nil; f.err == nil {
-		d.report = f.report
+	if d.rest = nil; rest.err == nil {
+		d.report = rest.report
 	}
-	return f.err
+	return rest.err
 }
 
 type summary struct {
@@ -176,7 +141,7 @@ func (v *verdict) note(kind diff.NoteKind, text string) {
 
 // compared is the comparison's own verdict.
 func (d *Desk) compared(r *diff.Report) *verdict {
-	v := &verdict{Kind: r.Verdict, Sentence: r.Summary, Partial: d.follower != nil, At: -1}
+	v := &verdict{Kind: r.Verdict, Sentence: r.Summary, Partial: d.rest != nil, At: -1}
 	if d.growing() && r.First == nil {
 		if v.Kind, v.Sentence = live, "Waiting for a frame that both runs have."; r.FramesCompared > 0 {
 			v.Sentence = "Equal so far, over " + counted(int64(r.FramesCompared), "frame") + "."

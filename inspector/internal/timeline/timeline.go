@@ -262,9 +262,6 @@ func (t *Timeline) End(which int) float64 {
 	return t.When(which, last, s.start[last]+s.length[last])
 }
 
-// Length is how long a side took over the frame at a place, in its own units: at most until the next began.
-func (t *Timeline) Length(which, at int) int64 { return t.sides[which].length[at] }
-
 // frames is the places that a window touches.
 func (t *Timeline) frames(v Window) (from, to int) {
 	n := float64(len(t.slot))
