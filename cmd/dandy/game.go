@@ -7,7 +7,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,6 +28,20 @@ type gameArgument struct {
 
 type hangFlag struct {
 	Hang time.Duration `placeholder:"5s" help:"A frame that takes this long is a hang (default: 5s, or 30s without a line of log for a program that plays by itself)."`
+}
+
+// chanceFlags are for a game that may not do the same twice.
+type chanceFlags struct {
+	Runs  *int `group:"Your game" placeholder:"N" help:"How many pairs of runs to compare, for a race that is not always lost (default: 1, or 5 to shrink)."`
+	NoWhy bool `group:"Your game" help:"Do not look for the cause of a divergence, as \"dandy why\" does."`
+}
+
+func (f chanceFlags) runs(otherwise int) (int, error) {
+	runs := *cmp.Or(f.Runs, &otherwise)
+	if runs < 1 {
+		return 0, fmt.Errorf("--runs %d would compare nothing: give 1 or more", runs)
+	}
+	return runs, nil
 }
 
 // gameFlags say how two runs of the user's game are compared.
@@ -57,44 +70,18 @@ func (f *gameFlags) command(hang time.Duration) (c harness.Command, err error) {
 	return c, nil
 }
 
-// refuseWithoutGame returns an error if a flag for the user's game is given, and no game.
-func (f *gameFlags) refuseWithoutGame(others ...namedFlag) error {
-	if given := firstGiven(append(flagsOf(*f), others...)); given != "" {
-		return fmt.Errorf("%s is for your own game: give its command after --", given)
+// refuseWithoutGame returns an error if any flag is set in some structs of flags for the user's game.
+func refuseWithoutGame(flags ...any) error {
+	if given := spellFlags(flags...); given != nil {
+		return fmt.Errorf("%s is for your own game: give its command after --", given[0])
 	}
 	return nil
 }
 
-// A namedFlag is a flag and whether it was given.
-type namedFlag struct {
-	name  string
-	given bool
-}
-
-// flagsOf lists the fields of a struct of flags, but for those of some names.
-func flagsOf(flags any, except ...string) (list []namedFlag) {
-	for field, value := range reflect.ValueOf(flags).Fields() {
-		name := cmp.Or(field.Tag.Get("name"), strings.Replace(strings.ToLower(field.Name), "framekey", "frame-key", 1))
-		if !field.Anonymous && !slices.Contains(except, name) {
-			list = append(list, namedFlag{"--" + name, !value.IsZero()})
-		}
-	}
-	return list
-}
-
-func firstGiven(flags []namedFlag) string {
-	for _, f := range flags {
-		if f.given {
-			return f.name
-		}
-	}
-	return ""
-}
-
-// refuseWithGame returns an error if one of Dandy's own flags is given.
-func refuseWithGame(flags ...namedFlag) error {
-	if given := firstGiven(flags); given != "" {
-		return fmt.Errorf("%s is a flag of the game Dandy, and means nothing to your own; your game's flags go after --", given)
+// refuseWithGame returns an error if any flag is set in some structs of Dandy's own flags.
+func refuseWithGame(flags ...any) error {
+	if given := spellFlags(flags...); given != nil {
+		return fmt.Errorf("%s is a flag of the game Dandy, and means nothing to your own; your game's flags go after --", given[0])
 	}
 	return nil
 }
@@ -102,7 +89,9 @@ func refuseWithGame(flags ...namedFlag) error {
 // gameCase reads --input, --seed and --frames for the user's game.
 func (f *recipeFlags) gameCase(con *console, c harness.Command) (harness.Case, harness.Controls, error) {
 	var none harness.Controls
-	if err := refuseWithGame(flagsOf(*f, "input", "seed", "frames")...); err != nil {
+	dandys := *f
+	dandys.Input, dandys.Seed, dandys.Frames = nil, nil, nil
+	if err := refuseWithGame(dandys); err != nil {
 		return harness.Case{}, none, err
 	}
 	seed, errSeed := wholeFlag("seed", f.Seed, 1, 0, 1<<31-1)
@@ -190,9 +179,8 @@ func (con *console) readReplay(c *harness.Command, path string) (err error) {
 
 // arguments spells the flags and the command again, for a worker.
 func (f *gameFlags) arguments() (args []string) {
-	command, err := f.command(0)
-	if err != nil || len(f.Command) == 0 {
+	if len(f.Command) == 0 {
 		return nil
 	}
-	return command.Flags()
+	return slices.Concat(spellFlags(*f), []string{"--"}, f.Command)
 }

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,7 +56,7 @@ func withGame(game []string, mistake string, flags ...string) []string {
 
 func verifiedKind(t *testing.T, args ...string) string {
 	t.Helper()
-	got := dandy(t, append([]string{"verify", "--json"}, args...)...)
+	got := dandy(t, append([]string{"verify", "--json", "--no-why"}, args...)...)
 	var v struct{ Kind string }
 	if err := json.Unmarshal([]byte(got.stdout), &v); err != nil || (v.Kind == "") != (got.status == exitFine) {
 		t.Fatalf("%+v", got)
@@ -114,6 +115,17 @@ func TestARunOfTheUsersGameIsRecordedReplayedAndShrunk(t *testing.T) {
 	recipe, _ := os.ReadFile(filepath.Join(small, "recipe.txt"))
 	if !strings.Contains(got.stdout, "1 frame: bell at 0\n") || verifiedKind(t, strings.Fields(string(recipe))[2:]...) != "rollback" {
 		t.Errorf("%+v", got)
+	}
+}
+
+func TestADivergenceOfAProcessGetsItsCause(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux lets addresses be pinned")
+	}
+	found := soak(t, exitFound, withGame(buildGame(t, "tower.c"), "unordered", "--first", "--runs", "500", "--shrink", "1m")...).Failures[0]
+	got := dandy(t, append([]string{"verify"}, found.Recipe...)...)
+	if found.Class != "addresses" || got.status != exitFound || !strings.Contains(got.stdout, "Cause: addresses (confirmed)") {
+		t.Errorf("%+v\n%+v", found, got)
 	}
 }
 

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,11 +27,15 @@ type runCommand struct {
 	hangFlag
 	gameArgument
 	recipeFlags
+	dandyRunFlags
+	tokenFlag
+}
+
+type dandyRunFlags struct {
 	NoSpans bool   `group:"Dandy" help:"Leave the tasks out of the trace."`
 	PNG     string `group:"Dandy" name:"png" placeholder:"F" help:"Write the last frame as a picture."`
 	Stats   bool   `group:"Dandy" help:"Print frame time, utilisation, DMA traffic, critical path and the slowest menu handlers."`
 	Stream  string `placeholder:"URL" help:"Send Dandy's trace to a server as it is made."`
-	tokenFlag
 }
 
 func (*runCommand) Help() string {
@@ -58,7 +63,7 @@ func (c *runCommand) Run(con *console) error {
 		return c.runGame(con)
 	}
 	r, err := c.recipe(con)
-	if err != nil {
+	if err = cmp.Or(err, refuseWithoutGame(c.hangFlag)); err != nil {
 		return err
 	}
 	var input string

@@ -23,9 +23,7 @@ type gameSummary struct {
 
 func (c *runCommand) runGame(con *console) error {
 	outputs := []namedFile{{"-o", c.Output}, {"--log", c.Log}, {"--capture", c.Capture}}
-	err := cmp.Or(
-		refuseWithGame(namedFlag{"--no-spans", c.NoSpans}, namedFlag{"--png", c.PNG != ""}, namedFlag{"--stats", c.Stats}, namedFlag{"--stream", c.Stream != ""}),
-		con.checkOutputs(namedFile{"--input", *cmp.Or(c.Input, new(string))}, outputs...))
+	err := cmp.Or(refuseWithGame(c.dandyRunFlags), con.checkOutputs(namedFile{"--input", *cmp.Or(c.Input, new(string))}, outputs...))
 	if err != nil {
 		return err
 	}

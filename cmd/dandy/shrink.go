@@ -24,7 +24,7 @@ type shrinkCommand struct {
 	JSON bool `name:"json" help:"Print the result as JSON."`
 	hangFlag
 	gameFlags
-	Runs *int `group:"Your game" placeholder:"N" help:"How often to try the input before concluding that it does not fail (default: 5)."`
+	chanceFlags
 	recipeFlags
 }
 
@@ -106,22 +106,23 @@ func (c *shrinkCommand) resultOf(con *console, f *harness.Failure, stopped error
 }
 
 func (c *shrinkCommand) shrinkGame(ctx context.Context, con *console, show func(frames, changes, runs int)) (*shrinkResult, string, error) {
+	runs, errRuns := c.runs(5)
 	command, err := c.command(c.Hang)
-	if err != nil {
+	if err = cmp.Or(err, errRuns); err != nil {
 		return nil, "", err
 	}
 	run, controls, err := c.gameCase(con, command)
 	if err != nil {
 		return nil, "", err
 	}
-	found, err := harness.Verify(ctx, run, harness.Options{Runs: *cmp.Or(c.Runs, new(5))})
+	found, err := harness.Verify(ctx, run, harness.Options{Runs: runs})
 	if err != nil {
 		return nil, "", err
 	} else if found.Failure == nil {
 		return nil, "", errors.New(`the game does not fail on this input, so there is nothing to shrink: "dandy soak" looks for an input that fails`)
 	}
 	f, stopped := harness.Shrink(ctx, found.Failure, func(best *harness.Failure, runs int) { show(best.Frame+1, best.Case.InputChanges(), runs) })
-	if stopped == nil {
+	if stopped == nil && !c.NoWhy {
 		if err := f.Prove(con.ctx); err != nil {
 			con.warnf("the cause could not be looked for: %v", err)
 		}
@@ -156,7 +157,7 @@ func lineCount(text []byte) (n int) {
 
 func (c *shrinkCommand) shrinkDandy(ctx context.Context, con *console, show func(frames, changes, runs int)) (*shrinkResult, string, error) {
 	r, err := c.recipe(con)
-	if err = cmp.Or(err, c.refuseWithoutGame(namedFlag{"--runs", c.Runs != nil}, namedFlag{"--hang", c.Hang != 0})); err != nil {
+	if err = cmp.Or(err, refuseWithoutGame(c.gameFlags, c.chanceFlags, c.hangFlag)); err != nil {
 		return nil, "", err
 	}
 	small, stopped := game.Shrink(ctx, r, func(best *game.Shrunk, runs int) { show(best.Recipe.Frames, best.InputChanges, runs) })

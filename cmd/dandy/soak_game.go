@@ -34,7 +34,7 @@ func (f *gameFlags) target(con *console, settings soakSettings, hang time.Durati
 	}
 	t := &soakTarget{hang: command.HangLimit(), build: version(), version: version()}
 	if len(f.Command) == 0 {
-		if err := f.refuseWithoutGame(); err != nil {
+		if err := refuseWithoutGame(*f); err != nil {
 			return nil, err
 		}
 		program, err := game.SoakProgram(settings.flags())
@@ -45,7 +45,9 @@ func (f *gameFlags) target(con *console, settings soakSettings, hang time.Durati
 		t.pool, err = newPool()
 		return t, err
 	}
-	if err := refuseWithGame(flagsOf(settings, "input")...); err != nil {
+	dandys := settings
+	dandys.Input = ""
+	if err := refuseWithGame(dandys); err != nil {
 		return nil, err
 	}
 	if settings.Input != "" && !command.PlaysItself() {

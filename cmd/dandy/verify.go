@@ -20,8 +20,12 @@ type verifyCommand struct {
 	siteFlag
 	hangFlag
 	gameFlags
-	Runs *int `group:"Your game" placeholder:"N" help:"How many pairs of runs to compare, for a race that is not always lost (default: 1)."`
+	chanceFlags
 	recipeFlags
+	scheduleFlags
+}
+
+type scheduleFlags struct {
 	Schedules *int   `group:"Dandy" placeholder:"N" help:"How many schedules to try (default: 12, or only the one that --schedule gives)."`
 	Strategy  string `group:"Dandy" placeholder:"mixed" help:"random seeds, priority search, or mixed: both, with a starved SPE, slow DMA and, unless --spes is given, other numbers of SPEs."`
 }
@@ -56,7 +60,7 @@ func (c *verifyCommand) Run(con *console) error {
 		return c.verifyGame(con)
 	}
 	r, err := c.recipe(con)
-	if err = cmp.Or(err, c.refuseWithoutGame(namedFlag{"--runs", c.Runs != nil}, namedFlag{"--hang", c.Hang != 0})); err != nil {
+	if err = cmp.Or(err, refuseWithoutGame(c.gameFlags, c.chanceFlags, c.hangFlag)); err != nil {
 		return err
 	}
 	options := game.VerifyOptions{Schedules: defaultSchedules, Strategy: c.Strategy, KeepSPEs: c.SPEs != nil}

@@ -4,10 +4,12 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/dandyscope/dandyscope/inspector"
 	"github.com/dandyscope/dandyscope/inspector/harness"
@@ -27,12 +29,9 @@ type gameVerification struct {
 }
 
 func (c *verifyCommand) verifyGame(con *console) error {
-	runs := *cmp.Or(c.Runs, new(1))
-	if runs < 1 {
-		return fmt.Errorf("--runs %d would compare nothing: give 1 or more", runs)
-	}
+	runs, errRuns := c.runs(1)
 	command, err := c.command(c.Hang)
-	if err = cmp.Or(err, refuseWithGame(namedFlag{"--schedules", c.Schedules != nil}, namedFlag{"--strategy", c.Strategy != ""})); err != nil {
+	if err = cmp.Or(err, errRuns, refuseWithGame(c.scheduleFlags)); err != nil {
 		return err
 	}
 	run, _, err := c.gameCase(con, command)
@@ -52,6 +51,10 @@ func (c *verifyCommand) verifyGame(con *console) error {
 	v.Verdict, v.FramesCompared, v.Schedule, v.Summary = inspector.Equal, result.Frames, "unknown", agreement(command, result)
 	text := v.Summary + "\n"
 	if f := result.Failure; f != nil {
+		if f.Kind == harness.Divergence && command.Reference == nil && !c.NoWhy {
+			progress.showf("looking for the cause")
+			findCause(con, f)
+		}
 		if text, err = c.describe(con, &v, f); err != nil {
 			return err
 		}
@@ -65,6 +68,26 @@ func (c *verifyCommand) verifyGame(con *console) error {
 		return errFound
 	}
 	return err
+}
+
+// quickShrink is the time for which verify shrinks an input before it asks for the cause.
+const quickShrink = 5 * time.Second
+
+// findCause gives a divergence the cause that its shrunk form has.
+func findCause(con *console, f *harness.Failure) {
+	ctx, cancel := context.WithTimeout(con.ctx, quickShrink)
+	defer cancel()
+	best, _ := harness.Shrink(ctx, f, nil) // the smallest so far will do
+	small := *best
+	small.Details = nil
+	if err := small.Prove(con.ctx); err != nil {
+		con.warnf("the cause could not be looked for: %v", err)
+		return
+	}
+	if small.Frame != f.Frame {
+		f.Details = append(f.Details, fmt.Sprintf("The cause was looked for on a smaller input, which parts at frame %d.", small.Frame))
+	}
+	f.Class, f.Cause, f.Details = small.Class, small.Cause, append(f.Details, small.Details...)
 }
 
 func agreement(c harness.Command, r *harness.Result) string {

@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/dandyscope/dandyscope/inspector"
+	"github.com/dandyscope/dandyscope/inspector/internal/launch"
 )
 
 // A Command is the [Setup] of a game in a process of its own. It either speaks
@@ -43,10 +43,8 @@ const (
 )
 
 // PlaysItself reports whether the command holds {seed} or {input}.
-func (c Command) PlaysItself() bool { return holds(c.Args, "{seed}") || holds(c.Args, "{input}") }
-
-func holds(args []string, placeholder string) bool {
-	return slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, placeholder) })
+func (c Command) PlaysItself() bool {
+	return launch.Uses(c.Args, "{seed}") || launch.Uses(c.Args, "{input}")
 }
 
 // Racy is true: nothing says that a process does the same again.
@@ -87,11 +85,11 @@ func (c Command) check() error {
 		return errors.New("the command is empty")
 	case c.Seed > maxSeed:
 		return fmt.Errorf("--seed %d is out of range: give 0 to %d", c.Seed, maxSeed)
-	case holds(c.Args, "{input}") && c.ReplayName == "":
+	case launch.Uses(c.Args, "{input}") && c.ReplayName == "":
 		return errors.New("the command holds {input}, so give its file with --input")
-	case !holds(c.Args, "{input}") && c.ReplayName != "":
+	case !launch.Uses(c.Args, "{input}") && c.ReplayName != "":
 		return errors.New("the command has no {input} for the file of --input")
-	case holds(c.Args, "{out}") && !c.PlaysItself():
+	case launch.Uses(c.Args, "{out}") && !c.PlaysItself():
 		return errors.New(`the command holds {out} but neither {seed} nor {input}: "dandy repeat" runs it as it is`)
 	}
 	return c.Compare.Check()

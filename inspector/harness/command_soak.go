@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/dandyscope/dandyscope/inspector"
+	"github.com/dandyscope/dandyscope/inspector/internal/launch"
 	"github.com/dandyscope/dandyscope/inspector/internal/soak"
 )
 
@@ -37,15 +38,15 @@ func (c Command) Soak(ctx context.Context) (s inspector.SoakSubject, p *inspecto
 	}
 	bare := c
 	bare.Args, bare.Reference, bare.Hang = []string{filepath.Base(c.Args[0])}, nil, 0
-	words := slices.Concat(bare.Flags(), h.Buttons)
+	words := slices.Concat(bare.flags(), h.Buttons)
 	if c.Reference != nil {
 		words = append(words, "with a reference")
 	}
 	return open(ctx, 0).Subject(), soak.NewDirectPool(open), strings.Join(words, " "), nil
 }
 
-// Flags spells the command and how it is compared, as "dandy verify" takes them.
-func (c Command) Flags() (flags []string) {
+// flags spells the command and how it is compared, as "dandy verify" takes them.
+func (c Command) flags() (flags []string) {
 	add := func(flag string, values ...string) {
 		for _, value := range values {
 			if value != "" {
@@ -53,7 +54,7 @@ func (c Command) Flags() (flags []string) {
 			}
 		}
 	}
-	add("--reference", soak.ShellWords(c.Reference))
+	add("--reference", launch.Line(c.Reference))
 	if usual := (Command{Args: c.Args}); c.Hang > 0 && c.Hang != usual.HangLimit() {
 		add("--hang", c.Hang.String())
 	}
@@ -70,7 +71,7 @@ func (c Command) Flags() (flags []string) {
 // and the file of its input. An argument that is that file's name stands for its path.
 func Recipe(f *Failure) (flags []string, files map[string][]byte) {
 	c, files := f.Case.Setup.(Command), map[string][]byte{}
-	if holds(c.Args, "{seed}") {
+	if launch.Uses(c.Args, "{seed}") {
 		flags = append(flags, "--seed", strconv.Itoa(int(c.Seed)))
 	}
 	if c.ReplayName != "" {
@@ -87,7 +88,7 @@ func Recipe(f *Failure) (flags []string, files map[string][]byte) {
 	if f.Kind == Divergence || f.oneSided && f.Kind != Rollback {
 		flags = append(flags, "--runs", strconv.Itoa(patience))
 	}
-	return append(flags, c.Flags()...), files
+	return append(flags, c.flags()...), files
 }
 
 // A commandProgram is a command as a soak plays it.
@@ -103,7 +104,7 @@ const touchMap, placeMap = 0, 1
 func (p *commandProgram) Subject() inspector.SoakSubject {
 	c, controls := p.command, p.hello.controls()
 	c.Hang = 0
-	s := inspector.SoakSubject{Settings: c.Flags(), Rate: frameRate, Width: controls.Width, Height: controls.Height}
+	s := inspector.SoakSubject{Settings: c.flags(), Rate: frameRate, Width: controls.Width, Height: controls.Height}
 	if s.Width > 0 {
 		s.Maps = []inspector.SoakHeatMap{touchMap: {Group: "Heat maps", Name: "touches"}, placeMap: {Group: "Heat maps", Name: "positions"}}
 	}

@@ -56,9 +56,6 @@ func (f *Failure) adopt(report *inspector.Report, a, b *trace.Trace) error {
 		report.Summary = fmt.Sprintf("Diverged at frame %d: only one side has %s.", f.Frame, cmp.Or(listed(places), "the same hash"))
 	}
 	f.Report, f.Summary, f.Details, f.Cause, f.places = report, report.Summary, slices.Clone(report.Details), report.Cause, places
-	if len(places) > 1 && f.Cause == nil {
-		f.Details = append(f.Details, "In that frame these differ: "+listed(places)+".")
-	}
 	if f.Cause != nil {
 		f.Class, f.places = f.Cause.Class, append(placesOfCause(f.Cause), places...)
 	}

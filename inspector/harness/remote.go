@@ -52,10 +52,18 @@ type remark struct {
 	Over    *bool     `json:"over,omitempty"`
 }
 
+// A conn is the part of a [protocol.Conn] that frames need.
+type conn interface {
+	Send(commands []byte)
+	Answer(limit time.Duration, first bool, take func(line []byte)) error
+	Evidence() string
+	Close()
+}
+
 // A remote drives a game in another process. It keeps the judged frames as a
 // log in JSON Lines, and reads that only where two logs are not the same text.
 type remote struct {
-	conn  *protocol.Conn
+	conn  conn
 	hello hello
 	hang  time.Duration
 	seed  uint32
@@ -82,14 +90,14 @@ func (c Command) dial(ctx context.Context, args []string) (*remote, error) {
 		return nil, err
 	}
 	r := &remote{conn: conn, hang: c.HangLimit(), seed: c.Seed}
-	if err := r.greet(); err != nil {
+	if err := r.greet(conn); err != nil {
 		conn.Close()
 		return nil, fmt.Errorf("%s: %w", args[0], err)
 	}
 	return r, nil
 }
 
-func (r *remote) greet() error {
+func (r *remote) greet(conn *protocol.Conn) error {
 	var damaged error
 	r.conn.Send([]byte("hello\n"))
 	err := r.conn.Answer(startUp+r.hang, true, func(line []byte) {
@@ -106,13 +114,13 @@ func (r *remote) greet() error {
 	case err != nil:
 		return err
 	case damaged != nil:
-		return r.conn.Breach("the game's hello cannot be read: %v", damaged)
+		return conn.Breach("the game's hello cannot be read: %v", damaged)
 	case h.Dandy > protocolVersion:
 		return fmt.Errorf("the game speaks version %d of the protocol and this build speaks up to %d: upgrade Dandyscope", h.Dandy, protocolVersion)
 	case h.Dandy < 1:
-		return r.conn.Breach(`the game must answer "hello" with a line such as {"dandy":1,"buttons":["left","right"]}`)
+		return conn.Breach(`the game must answer "hello" with a line such as {"dandy":1,"buttons":["left","right"]}`)
 	case h.Screen != nil && len(h.Screen) != 2:
-		return r.conn.Breach("the game's screen must be its width and height, as in [320,240]")
+		return conn.Breach("the game's screen must be its width and height, as in [320,240]")
 	}
 	return r.hello.controls().check()
 }

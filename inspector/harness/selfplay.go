@@ -16,6 +16,7 @@ import (
 
 	"github.com/dandyscope/dandyscope/inspector"
 	"github.com/dandyscope/dandyscope/inspector/harness/internal/child"
+	"github.com/dandyscope/dandyscope/inspector/internal/launch"
 	"github.com/dandyscope/dandyscope/inspector/internal/shrink"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
@@ -60,7 +61,7 @@ func (c Command) playAlone(ctx context.Context, role Role, dir string) (s solo, 
 	path := filepath.Join(dir, "log")
 	_ = os.Remove(path) // the other side's, if there is one
 	var stdout *os.File
-	if !holds(args, "{out}") {
+	if !launch.Uses(args, "{out}") {
 		if stdout, err = os.Create(path); err != nil {
 			return s, err
 		}

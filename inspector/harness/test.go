@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"github.com/dandyscope/dandyscope/inspector"
-	"github.com/dandyscope/dandyscope/inspector/internal/soak"
+	"github.com/dandyscope/dandyscope/inspector/internal/launch"
 )
 
 // TB is the part of a *testing.T that [Test] uses.
@@ -183,7 +183,7 @@ func describe(ctx context.Context, f *Failure, input string) error {
 	dir, err := os.MkdirTemp("", "dandy-test-")
 	paths := []string{filepath.Join(dir, "a.trace"), filepath.Join(dir, "b.trace")}
 	if err == nil && cmp.Or(os.WriteFile(paths[0], a, 0o666), os.WriteFile(paths[1], b, 0o666)) == nil {
-		text += "\nInspect: dandy open " + soak.ShellWords(paths)
+		text += "\nInspect: dandy open " + launch.Line(paths)
 	}
 	if link, _ := f.Link(ctx, ""); link != "" {
 		text += "\nLink:    " + site + "inspect.html#" + link

@@ -41,7 +41,16 @@ func (p *Pool) doDirectly(ctx context.Context, text []byte) ([]byte, error) {
 		return json.Marshal(result{Error: "the job is damaged"})
 	}
 	program := p.open(ctx, j.Hang)
-	r := (&player{program: program, subject: program.Subject(), watch: new(watch)}).do(ctx, j)
+	player := &player{program: program, subject: program.Subject(), watch: new(watch)}
+	r := player.do(ctx, j)
+	// An error ends the soak, and one may be the machine's doing.
+	if first := r.Error; first != "" && ctx.Err() == nil {
+		r = player.do(ctx, j)
+		r.Warning = fmt.Sprintf("run %d was played again after an error: %s", j.Path.last().Run, first)
+		if r.Error != "" {
+			r.Warning = ""
+		}
+	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}

@@ -4,10 +4,10 @@ package soak
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/launch"
 )
 
 // A Report is a soak as its readers see it.
@@ -126,24 +126,11 @@ func (c *campaign) describe(i int, f *finding) Finding {
 		}
 		d.Recipe = append(d.Recipe, word)
 	}
-	d.Flags = ShellWords(d.Recipe)
+	d.Flags = launch.Line(d.Recipe)
 	if f.Hosted != "" && f.Server == c.Site {
 		d.Link = "inspect#" + f.Hosted
 	} else if small.Link != "" {
 		d.Link = "inspect.html#" + small.Link
 	}
 	return d
-}
-
-var shellSafe = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// ShellWords quotes arguments for a POSIX shell.
-func ShellWords(words []string) string {
-	quoted := slices.Clone(words)
-	for i, word := range words {
-		if !shellSafe.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
 }

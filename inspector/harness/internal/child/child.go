@@ -91,6 +91,14 @@ func (p *Process) Quit() {
 	p.Kill()
 }
 
+// Starved returns how long the process has waited for a processor, where the system says.
+func (p *Process) Starved() time.Duration {
+	var ran, waited time.Duration
+	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/schedstat", p.cmd.Process.Pid))
+	_, _ = fmt.Sscan(string(text), &ran, &waited)
+	return waited
+}
+
 // State says how the process ended. It waits for that.
 func (p *Process) State() *os.ProcessState {
 	<-p.ended

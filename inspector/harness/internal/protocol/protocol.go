@@ -25,6 +25,8 @@ const (
 	endlessLines = 1000
 	// tick is how often the watchdog looks for progress.
 	tick = 10 * time.Millisecond
+	// quietTicks without an answer make it worth asking why.
+	quietTicks = 3
 	// exitGrace is the time that a game has to exit at the end of its input.
 	exitGrace = 500 * time.Millisecond
 
@@ -43,9 +45,10 @@ type Conn struct {
 	pending [][]byte // what has been sent, from the command that is answered next
 
 	// The watchdog counts its own ticks rather than time, so that a suspended machine is no hang.
-	ticksLeft atomic.Int64
-	expired   atomic.Bool
-	stopped   atomic.Bool // it did not end by itself
+	answers atomic.Int64 // counts the beginning and the end of each
+	limit   atomic.Int64 // for the answer under way; 0 between answers
+	expired atomic.Bool
+	stopped atomic.Bool // it did not end by itself
 
 	recent [keptLines][]byte
 	count  int
@@ -87,7 +90,19 @@ func closeAll(files ...*os.File) {
 func (c *Conn) watch() {
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
-	for c.ticksLeft.Add(-1) != 0 {
+	var seen int64
+	var starved time.Duration
+	for quiet := 0; ; {
+		if answers := c.answers.Load(); answers != seen || c.limit.Load() == 0 {
+			seen, quiet = answers, 0
+		} else if quiet++; quiet == quietTicks {
+			starved = c.process.Starved()
+		} else if waited := time.Duration(quiet) * tick; quiet > quietTicks && waited > time.Duration(c.limit.Load()) {
+			// The time for which the game could not get a processor is not its own.
+			if waited-(c.process.Starved()-starved) > time.Duration(c.limit.Load()) && c.answers.Load() == seen {
+				break
+			}
+		}
 		select {
 		case <-ticker.C:
 		case <-c.process.Ended():
@@ -165,10 +180,10 @@ func (c *Conn) Answer(limit time.Duration, first bool, take func(line []byte)) e
 	}
 	c.remember("> ", command)
 	verb, _, _ := bytes.Cut(command, []byte{' '})
-	if !c.expired.Load() {
-		c.ticksLeft.Store(int64(limit/tick) + 2)
-	}
-	defer c.ticksLeft.Store(0) // which counts down without ever reaching zero again
+	c.answers.Add(1)
+	c.limit.Store(int64(limit))
+	defer c.limit.Store(0)
+	defer c.answers.Add(1)
 
 	size, lines, answered := 0, 0, false
 	for !answered && size <= maxAnswer && c.lines.Scan() {
