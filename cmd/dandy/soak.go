@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -69,7 +70,7 @@ type soakCommand struct {
 	Webhook string `group:"Telling" placeholder:"URL" env:"DANDY_WEBHOOK" help:"Post each new failure here once, in Slack's format."`
 	Server  string `group:"Telling" placeholder:"URL" env:"DANDY_SERVER" help:"Push the traces and a live report to this server."`
 	Token   string `group:"Telling" placeholder:"T" env:"DANDY_TOKEN" help:"The server's token; without --server, the fleet's."`
-	Name    string `group:"Telling" placeholder:"NAME" help:"The report's name on the server (default: the folder's)."`
+	Name    string `group:"Telling" placeholder:"NAME" help:"The report's name on the server (default: the folder's, with a mark of its place)."`
 	Site    string `group:"Telling" default:"http://127.0.0.1:8080" placeholder:"URL" help:"Where links find the inspector, without --server."`
 	soakFleetFlags
 	soakSettings
@@ -179,7 +180,7 @@ func (c *soakCommand) publisher(con *console, line *statusLine, o *inspector.Soa
 	if err != nil {
 		return nil, err
 	}
-	p := &publisher{con: con, line: line, file: c.reportPath(), name: cmp.Or(c.Name, filepath.Base(folder))}
+	p := &publisher{con: con, line: line, file: c.reportPath(), name: cmp.Or(c.Name, reportName(folder))}
 	if o.Publish = p.publish; c.Server == "" {
 		return p, nil
 	}
@@ -191,6 +192,12 @@ func (c *soakCommand) publisher(con *console, line *statusLine, o *inspector.Soa
 		return p.client.Push(ctx, name, bytes.NewReader(trace), int64(len(trace)), nil)
 	}
 	return p, nil
+}
+
+// reportName differs for two folders of one name, on one machine or on two.
+func reportName(folder string) string {
+	place := sha256.Sum256([]byte(hostName() + "\x00" + folder))
+	return fmt.Sprintf("%s/%s (%x)", filepath.Base(filepath.Dir(folder)), filepath.Base(folder), place[:3])
 }
 
 // publish never stops a soak: a night's play is worth more than its report on a server.

@@ -92,7 +92,7 @@ func (c *soakCommand) listen(line *statusLine, o *fleet.Options) (stop func(), e
 	if at.IP.IsUnspecified() {
 		near, far = "127.0.0.1", hostName()
 	}
-	o.URL, o.Credentials = "nats://"+net.JoinHostPort(near, port), ""
+	o.URL, o.Credentials, o.Authority = "nats://"+net.JoinHostPort(near, port), "", ""
 	line.note("to join: " + commandLine("worker", append([]string{"--nats", "nats://" + net.JoinHostPort(far, port), "--token", shown}, more...)))
 	return broker.Close, nil
 }

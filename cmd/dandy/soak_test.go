@@ -140,6 +140,17 @@ func TestSoakTellsTheServerAndTheWebhook(t *testing.T) {
 	}
 }
 
+func TestSoaksFromTwoFoldersOfOneNameKeepTheirOwnReports(t *testing.T) {
+	site := serving(t, t.TempDir(), "--token", "a-long-enough-token").line()
+	linkOf := func(parent string) string {
+		return soak(t, exitFine, "--runs", "1", "--frames", "10", "--out", filepath.Join(parent, "game", "nightly"), "--server", site, "--token", "a-long-enough-token").Link
+	}
+	one, other := t.TempDir(), t.TempDir()
+	if first := linkOf(one); first == "" || first == linkOf(other) || first != linkOf(one) {
+		t.Errorf("the first is at %q", first)
+	}
+}
+
 // A child is a real dandy process.
 type child struct {
 	*exec.Cmd

@@ -36,10 +36,11 @@ func (f jobsFlag) jobs(mayIdle bool) (int, error) {
 type fleetFlags struct {
 	Fleet string `group:"Fleet" placeholder:"NAME" help:"Tells apart the soaks that share a NATS server."`
 	Creds string `group:"Fleet" placeholder:"FILE" help:"A NATS credentials file, in place of a token."`
+	CA    string `name:"ca" group:"Fleet" placeholder:"FILE" help:"Certificates that vouch for the NATS server, in place of the system's."`
 }
 
 func (f fleetFlags) fleetOptions(url, token, version string) fleet.Options {
-	return fleet.Options{URL: url, Token: token, Credentials: f.Creds, Fleet: f.Fleet, Version: version}
+	return fleet.Options{URL: url, Token: token, Credentials: f.Creds, Authority: f.CA, Fleet: f.Fleet, Version: version}
 }
 
 type workerCommand struct {

@@ -12,31 +12,34 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
+	"golang.org/x/time/rate"
 )
 
 const (
 	// postGap is Slack's limit of a message a second, and the first pause after a failure.
 	postGap = time.Second
-	// postTries, with pauses that double, take a quarter of a minute.
-	postTries = 5
+	// postRetries, with pauses that double, take a quarter of a minute.
+	postRetries = 4
 	// maxRetryAfter is the longest that a soak stands still for a rate limit. A later pass tries again.
 	maxRetryAfter = 2 * time.Minute
 	postTimeout   = 15 * time.Second
-	// maxSlackPart keeps a message with a link and a recipe under the 4,000 characters that Slack shows whole.
-	maxSlackPart = 1200
+	// postGrace lets a message finish after Ctrl-C, or nobody would know whether it had arrived.
+	postGrace = 3 * time.Second
+	// maxSlackText is what Slack shows as one message, and maxSlackPart a summary's or a recipe's share of it.
+	maxSlackText, maxSlackPart = 4000, 1200
 )
 
 // A webhook is one of Slack's incoming webhooks. Its address is a secret, which no message repeats.
 type webhook struct {
 	address string
 	digest  string
-	client  http.Client
-	sleep   func(context.Context, time.Duration) error
+	client  *retryablehttp.Client
+	pace    *rate.Limiter
 
-	pause   time.Duration   // owed before the next message
 	closed  time.Time       // until when it is left alone
 	refused map[string]bool // messages that must not be sent again
 }
@@ -45,20 +48,26 @@ func newWebhook(address string) (*webhook, error) {
 	if u, err := url.Parse(address); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return nil, errors.New("the webhook must be an address that begins with https:// or http://")
 	}
+	client := &retryablehttp.Client{
+		// A redirect would turn the message into a GET.
+		HTTPClient:   &http.Client{Timeout: postTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
+		RetryWaitMin: postGap, RetryWaitMax: maxRetryAfter, RetryMax: postRetries,
+		Backoff: retryablehttp.DefaultBackoff, ErrorHandler: retryablehttp.PassthroughErrorHandler,
+		CheckRetry: func(_ context.Context, resp *http.Response, err error) (bool, error) {
+			return err != nil || isPassing(resp) && askedPause(resp) <= maxRetryAfter, nil
+		},
+	}
 	sum := sha256.Sum256([]byte(address))
-	w := &webhook{address: address, digest: fmt.Sprintf("%x", sum[:8]), sleep: sleep, refused: map[string]bool{}}
-	// A redirect would turn the message into a GET.
-	w.client = http.Client{Timeout: postTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	return w, nil
+	return &webhook{address: address, digest: fmt.Sprintf("%x", sum[:8]), client: client, pace: rate.NewLimiter(rate.Every(postGap), 1), refused: map[string]bool{}}, nil
 }
 
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
+func isPassing(resp *http.Response) bool {
+	return resp.StatusCode == http.StatusTooManyRequests || resp.StatusCode == http.StatusRequestTimeout || resp.StatusCode >= 500
+}
+
+// askedPause is what Retry-After says, or zero.
+func askedPause(resp *http.Response) time.Duration {
+	return retryablehttp.DefaultBackoff(0, 0, 0, resp)
 }
 
 // post sends a message. It waits as long as a 429 asks, backs off from an error of the
@@ -67,52 +76,41 @@ func (w *webhook) post(ctx context.Context, text string) (sent bool, err error) 
 	if w.refused[text] || time.Now().Before(w.closed) {
 		return false, nil
 	}
-	body, _ := json.Marshal(map[string]string{"text": text}) // strings always can be
-	for try := 0; try < postTries && w.pause <= maxRetryAfter; try++ {
-		if err := w.sleep(ctx, w.pause); err != nil {
-			return false, err
-		}
-		var again bool
-		var asked time.Duration
-		if again, asked, err = w.send(ctx, body); !again {
-			w.pause, w.refused[text] = postGap, err != nil
-			return err == nil, err
-		}
-		w.pause = max(asked, postGap<<try)
+	if err := w.pace.Wait(ctx); err != nil {
+		return false, err
 	}
-	w.pause, w.closed = 0, time.Now().Add(max(w.pause, retryEvery/2))
-	return false, fmt.Errorf("%w; what is not posted is tried again while the soak runs, and by the next", err)
-}
-
-func (w *webhook) send(ctx context.Context, body []byte) (again bool, asked time.Duration, err error) {
-	// Ctrl-C lets a message finish, or nobody would know whether it had arrived.
-	req, err := http.NewRequestWithContext(context.WithoutCancel(ctx), http.MethodPost, w.address, bytes.NewReader(body))
+	patient, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(postGrace, cancel) })()
+	body, _ := json.Marshal(map[string]string{"text": text}) // strings always can be
+	req, err := retryablehttp.NewRequestWithContext(patient, http.MethodPost, w.address, body)
 	if err != nil {
-		return false, 0, errors.New("the webhook's address is malformed")
+		return false, errors.New("the webhook's address is malformed")
 	}
 	req.Header.Set("Content-Type", "application/json")
 	resp, err := w.client.Do(req)
 	if err != nil {
-		return true, 0, fmt.Errorf("cannot reach the webhook: %w", errors.Unwrap(err))
+		if named, ok := errors.AsType[*url.Error](err); ok {
+			err = named.Err
+		}
+		return false, w.closeFor(0, fmt.Errorf("cannot reach the webhook: %w", err))
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode/100 == 2 {
-		return false, 0, nil
+		return true, nil
 	}
 	reason, _ := io.ReadAll(io.LimitReader(resp.Body, 100)) // the status says enough without it
-	again = resp.StatusCode == http.StatusTooManyRequests || resp.StatusCode == http.StatusRequestTimeout || resp.StatusCode >= 500
-	return again, retryAfter(resp.Header.Get("Retry-After")), fmt.Errorf("the webhook answered %d %q", resp.StatusCode, bytes.TrimSpace(reason))
+	err = fmt.Errorf("the webhook answered %d %q", resp.StatusCode, bytes.TrimSpace(reason))
+	if isPassing(resp) {
+		return false, w.closeFor(askedPause(resp), err)
+	}
+	w.refused[text] = true
+	return false, err
 }
 
-// retryAfter reads seconds or a date, and is zero for anything else.
-func retryAfter(header string) time.Duration {
-	if n, err := strconv.ParseUint(header, 10, 31); err == nil {
-		return time.Duration(n) * time.Second
-	}
-	if at, err := http.ParseTime(header); err == nil {
-		return time.Until(at)
-	}
-	return 0
+func (w *webhook) closeFor(asked time.Duration, cause error) error {
+	w.closed = time.Now().Add(max(asked, retryEvery/2))
+	return fmt.Errorf("%w; what is not posted is tried again while the soak runs, and by the next", cause)
 }
 
 // slackEscapes covers Slack's three control characters. It has no escape for a
@@ -128,8 +126,14 @@ func slackText(f Finding, build, site string) string {
 	if len(f.Recipe) > 0 {
 		lines = append(lines, "```"+escape(f.Flags)+"```")
 	}
-	if link := site + f.Link; f.Link != "" && len(link) <= maxSlackPart {
-		lines = append(lines, "<"+strings.ReplaceAll(escape(link), "|", "%7C")+"|Open it in the inspector>")
+	text := strings.Join(lines, "\n")
+	link := "<" + strings.ReplaceAll(slackEscapes.Replace(site+f.Link), "|", "%7C") + "|Open it in the inspector>"
+	switch {
+	case f.Link == "":
+		return text
+	case len(text)+len(link) < maxSlackText:
+		return text + "\n" + link
+	default:
+		return text + "\nIts link is too long for a message, and is in the soak's report. With --server, links are short."
 	}
-	return strings.Join(lines, "\n")
 }

@@ -58,31 +58,55 @@ func TestTheWebhookKeepsToSlacksRetryRules(t *testing.T) {
 	for name, c := range map[string]struct {
 		script []reply
 		sent   bool
-		pauses []time.Duration // in seconds, before each request of two posts
+		pauses []time.Duration // in seconds, before each retry
 	}{
-		"a second apart":         {nil, true, []time.Duration{0, 1}},
-		"waits as long as asked": {[]reply{{429, "30"}, {429, "7"}}, true, []time.Duration{0, 30, 7, 1}},
-		"backs off":              {[]reply{{500, ""}, {}, {429, "soon"}}, true, []time.Duration{0, 1, 2, 4, 1}},
-		"gives up for now":       {[]reply{down, down, down, down, {}}, false, []time.Duration{0, 1, 2, 4, 8}},
-		"is not held for hours":  {[]reply{{429, "7200"}}, false, []time.Duration{0}},
-		"accepts a refusal":      {[]reply{{410, ""}}, false, []time.Duration{0}},
-		"follows no redirect":    {[]reply{{302, ""}}, false, []time.Duration{0}},
+		"takes it":               {nil, true, nil},
+		"waits as long as asked": {[]reply{{429, "30"}, {429, "7"}}, true, []time.Duration{30, 7}},
+		"backs off":              {[]reply{{500, ""}, {}, {429, "soon"}, {408, ""}}, true, []time.Duration{1, 2, 4, 8}},
+		"gives up for now":       {[]reply{down, down, down, down, {}}, false, []time.Duration{1, 2, 4, 8}},
+		"is not held for hours":  {[]reply{{429, "7200"}}, false, nil},
+		"accepts a refusal":      {[]reply{{410, ""}}, false, nil},
+		"follows no redirect":    {[]reply{{302, ""}}, false, nil},
 	} {
 		mock := newSlack(t, c.script...)
 		hook, _ := newWebhook(mock.url)
 		var pauses []time.Duration
-		hook.sleep = func(_ context.Context, d time.Duration) error {
-			pauses = append(pauses, d/time.Second)
-			return nil
+		backoff := hook.client.Backoff
+		hook.client.Backoff = func(least, most time.Duration, try int, resp *http.Response) time.Duration {
+			pauses = append(pauses, backoff(least, most, try, resp)/time.Second)
+			return 0
 		}
 		sent, err := hook.post(t.Context(), "text")
-		_, _ = hook.post(t.Context(), "text")
+		if !sent {
+			_, _ = hook.post(t.Context(), "text") // which must send nothing
+		}
 		mock.mutex.Lock() // for good: a dropped connection orders nothing
-		if sent != c.sent || (err == nil) != sent || !slices.Equal(pauses, c.pauses) || mock.requests != len(pauses) {
+		if sent != c.sent || (err == nil) != sent || !slices.Equal(pauses, c.pauses) || mock.requests != len(pauses)+1 {
 			t.Errorf("%s: sent %v, %v, pauses %d, %d requests", name, sent, err, pauses, mock.requests)
 		}
 		if err != nil && strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestMessagesAreASecondApart(t *testing.T) {
+	hook, _ := newWebhook(newSlack(t).url)
+	began := time.Now()
+	for range 2 {
+		if sent, err := hook.post(t.Context(), "text"); !sent {
+			t.Fatal(err)
+		}
+	}
+	if took := time.Since(began); took < postGap*9/10 {
+		t.Errorf("two took %v", took)
+	}
+}
+
+func TestALongLinkIsSentWholeOrSaidToBeMissing(t *testing.T) {
+	for length, want := range map[int]string{3000: strings.Repeat("x", 3000) + "|Open", 5000: "too long for a message"} {
+		if text := slackText(Finding{Link: strings.Repeat("x", length)}, "build", "http://site.test/"); !strings.Contains(text, want) || len(text) > maxSlackText {
+			t.Errorf("a link of %d bytes: %.200s", length, text)
 		}
 	}
 }

@@ -37,6 +37,7 @@ type Options struct {
 	URL         string // of a NATS server with JetStream; commas separate several
 	Token       string
 	Credentials string // the path of a NATS credentials file, in place of a token
+	Authority   string // the path of the certificates that vouch for a TLS server, in place of the system's
 	// Fleet tells apart the fleets on one NATS server. Empty is "default".
 	Fleet string
 	// Version names the build. A worker of another version is refused.
@@ -86,6 +87,9 @@ func (o *Options) connect(name string, closed func(error)) (*nats.Conn, error) {
 		options = append(options, nats.UserCredentials(o.Credentials))
 	} else if o.Token != "" {
 		options = append(options, nats.Token(o.Token))
+	}
+	if o.Authority != "" {
+		options = append(options, nats.RootCAs(o.Authority))
 	}
 	conn, err := nats.Connect(o.URL, options...)
 	if err != nil {

@@ -65,9 +65,13 @@ func (q *Queue) create(ctx context.Context) (err error) {
 	}
 	jobs, results := o.subject(q.session, "jobs"), o.subject(q.session, "results")
 	// On disk, so that the queue outlasts a restart of its server.
-	stream, err := q.js.CreateStream(ctx, jetstream.StreamConfig{
-		Name: o.stream(), Subjects: []string{jobs, results}, Retention: jetstream.WorkQueuePolicy, Storage: jetstream.FileStorage,
-	})
+	config := jetstream.StreamConfig{Name: o.stream(), Subjects: []string{jobs, results}, Retention: jetstream.WorkQueuePolicy, Storage: jetstream.FileStorage}
+	stream, err := q.js.CreateStream(ctx, config)
+	if refused, ok := errors.AsType[*jetstream.APIError](err); ok && refused.ErrorCode == maxBytesRequired {
+		// A full stream must refuse a message, and never drop one that it has taken.
+		config.MaxBytes, config.Discard = q.allowance(ctx), jetstream.DiscardNew
+		stream, err = q.js.CreateStream(ctx, config)
+	}
 	if err != nil {
 		return err
 	}
@@ -86,6 +90,26 @@ func (q *Queue) create(ctx context.Context) (err error) {
 		return err
 	}
 	return q.conn.Flush()
+}
+
+const (
+	// maxBytesRequired is the error of an account whose streams must each have a size.
+	maxBytesRequired jetstream.ErrorCode = 10113
+	// streamBytes is many times the thousand jobs and results that may wait.
+	streamBytes = 64 << 20
+)
+
+// allowance returns the size for the stream, within what the account has left.
+func (q *Queue) allowance(ctx context.Context) int64 {
+	size := int64(streamBytes)
+	if account, err := q.js.AccountInfo(ctx); err == nil {
+		for _, limit := range [...]int64{account.Limits.StoreMaxStreamBytes, account.Limits.MaxStore - int64(account.ReservedStore)} {
+			if limit > 0 {
+				size = min(size, limit)
+			}
+		}
+	}
+	return size
 }
 
 // admit answers a worker's hello, and anything else with the version alone.

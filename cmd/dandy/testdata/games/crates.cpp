@@ -19,6 +19,7 @@ static State s;
 static std::string mistake;
 static std::unique_ptr<b2World> world;
 static b2Body *live[Bodies];
+static std::vector<std::string> sprites(Bodies);
 
 static void nextWave() {
     s.wave++, s.left = WaveFrames, world.reset();
@@ -38,7 +39,7 @@ static void build() {
     def.position.Set(0, -0.5f), box.SetAsBox(4, 0.5f);
     world->CreateBody(&def)->CreateFixture(&box, 0);
     std::map<size_t, int> order;
-    for (int i = 0; i < Bodies; i++) order[mistake == "unordered" ? reinterpret_cast<size_t>(&s.bodies[i]) * 0x9e3779b97f4a7c15u : i] = i;
+    for (int i = 0; i < Bodies; i++) order[mistake == "unordered" ? reinterpret_cast<size_t>(&sprites[i]) * 0x9e3779b97f4a7c15u : i] = i;
     for (auto [key, i] : order) {
         Body &b = s.bodies[i];
         def.type = b2_dynamicBody, def.position = b.at, def.angle = b.angle, def.linearVelocity = b.speed, def.angularVelocity = b.spin;

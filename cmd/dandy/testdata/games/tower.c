@@ -17,6 +17,7 @@ static struct world {
 static const char *mistake = "";
 static int planted(const char *name) { return strcmp(mistake, name) == 0; }
 static int rungOutside;
+static void *sprites[BATS];
 
 static int roll(int n) {
     w.dice = w.dice * 1664525u + 1013904223u;
@@ -33,7 +34,7 @@ static void enter(int floor) {
 static void feed(void) {
     struct bat *order[SLOTS] = {0};
     for (int i = 0; i < BATS; i++) {
-        size_t slot = planted("unordered") ? (uintptr_t)&w.bats[i] * 0x9e3779b97f4a7c15u >> 60 : (size_t)i;
+        size_t slot = planted("unordered") ? (uintptr_t)sprites[i] * 0x9e3779b97f4a7c15u >> 60 : (size_t)i;
         while (order[slot]) slot = (slot + 1) % SLOTS;
         order[slot] = &w.bats[i];
     }
@@ -58,13 +59,14 @@ static void step(int held) {
         enter(w.floor + 1);
     }
     if (w.oil < 0) puts("{\"fail\":\"the oil is below zero\"}");
-    if (--w.candle == 0 || w.floor == 12) puts("{\"over\":true}");
+    if (--w.candle == 0 || w.floor == 16) puts("{\"over\":true}");
 }
 
 int main(int argc, char **argv) {
     char line[256];
     unsigned n;
     if (argc > 1) mistake = argv[1];
+    for (int i = 0; i < BATS; i++) sprites[i] = malloc(100);
     while (fgets(line, sizeof line, stdin)) {
         if (!strncmp(line, "hello", 5)) puts("{\"dandy\":1,\"buttons\":[\"left\",\"right\",\"jump\",\"bell\"],\"snapshots\":true}");
         else if (sscanf(line, "step %u", &n) == 1) step(n);
@@ -72,7 +74,7 @@ int main(int argc, char **argv) {
             printf("{\"floor\":%d,\"candle\":%d,\"oil\":%d,\"rung\":%d}\n", w.floor, w.candle, w.oil, w.rung + rungOutside);
             printf("{\"object\":\"climber\",\"x\":%d,\"y\":%d}\n", w.x, -8 * w.floor);
             for (int i = 0; i < BATS; i++) printf("{\"object\":\"bat_%d\",\"x\":%d,\"y\":%d,\"hunger\":%d}\n", i, w.bats[i].x, -8 * w.floor - 4, w.bats[i].hunger);
-        } else if (sscanf(line, "start %u", &n) == 1) w = (struct world){.dice = n, .oil = 4, .rungAt = -9}, rungOutside = 0, enter(0);
+        } else if (sscanf(line, "start %u", &n) == 1) w = (struct world){.dice = n, .oil = 13, .rungAt = -9}, rungOutside = 0, enter(0);
         else if (sscanf(line, "save %u", &n) == 1) saved[n % 4] = w;
         else if (sscanf(line, "load %u", &n) == 1) w = saved[n % 4];
         puts("ok");
