@@ -16,7 +16,8 @@ type difference struct {
 	step  int
 	index int // of the array, or -1
 	array string
-	leaf  // without a type for a whole array
+	leaf      // without a type for a whole array
+	slot  int // unless 0, it is the leaf's sum over slots of this size
 }
 
 // maxSubtotals is a histogram of 512 bins on each of eight processors.
@@ -51,7 +52,7 @@ func (e *explorer) earliest(found []*difference, a, b *run, step int) *differenc
 		}
 		for _, access := range work.Accesses {
 			for _, d := range found {
-				if d.typ == nil || access.Op != trace.Change && access.Op != trace.PostChange {
+				if d.typ == nil || d.slot > 0 || access.Op != trace.Change && access.Op != trace.PostChange {
 					continue
 				}
 				x, y := a.steps[step].memory[d.index], b.steps[step].memory[d.index]
@@ -94,9 +95,19 @@ func (e *explorer) compare(a, b memory, writersA, writersB map[string][]uint8) (
 				break
 			}
 		}
-		if len(leaves) > maxSubtotals || len(leaves) > 0 && !areSubtotals(leaves, [2]*array{x, y}, [2][]uint8{writersA[x.name], writersB[x.name]}) {
-			found = append(found, &difference{index: i, array: x.name, leaf: leaves[0]})
+		shares := sharesOf(leaves, [2]*array{x, y}, [2][]uint8{writersA[x.name], writersB[x.name]})
+		if len(leaves) == 0 || len(leaves) <= maxSubtotals && balance(shares) {
+			continue
 		}
+		d := &difference{index: i, array: x.name, leaf: leaves[0]}
+		// One subtotal varies in a correct program too, so only their sum can be evidence.
+		if slot := slotOf(shares, x, e.opts.spes()); slot > 0 {
+			if at := unbalanced(shares, slot); at >= 0 {
+				d.leaf, d.slot = leaves[at], slot
+				d.object = x.name + "[each lane]" + strings.SplitAfterN(d.object[len(x.name):], "]", 2)[1]
+			}
+		}
+		found = append(found, d)
 	}
 	return found
 }
@@ -141,6 +152,8 @@ func (d *difference) valueIn(r *run) (string, bool) {
 		return fmt.Sprintf("content with checksum %x", m[d.index].sum), true
 	case len(m[d.index].data) < d.end():
 		return "missing", true
+	case d.slot > 0:
+		return m[d.index].total(d.leaf, d.slot) + " in all", true
 	default:
 		return m[d.index].text(d.leaf), true
 	}

@@ -2,6 +2,7 @@ package ceriumtest_test
 
 import (
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -25,6 +26,8 @@ func TestGeneratedProgramsGetTheirPlantedMistakeOrNone(t *testing.T) {
 	if os.Getenv("DANDY_LONG") != "" {
 		programs = 2000
 	}
+	// Each run makes local stores afresh, and a heap this small would be collected for every one.
+	defer debug.SetGCPercent(debug.SetGCPercent(1000))
 	var right, confirmed, correct uint64
 	for seed := range programs {
 		g := generate(seed)

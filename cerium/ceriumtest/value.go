@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"iter"
 	"reflect"
-	"slices"
 	"strings"
 	"unsafe"
 
@@ -96,58 +95,4 @@ func differingLeaves(a, b *array, from, to int) iter.Seq[leaf] {
 			}
 		}
 	}
-}
-
-// A share is how much one processor's subtotal differs between two runs.
-type share struct {
-	offset, lane int
-	gain         uint64
-	bits         int
-}
-
-// areSubtotals reports whether the leaves that differ are whole numbers in a slot for each
-// lane, which only that lane changes, and whose sums over the lanes are equal.
-func areSubtotals(leaves []leaf, arrays [2]*array, writers [2][]uint8) bool {
-	shares := make([]share, len(leaves))
-	for i, l := range leaves {
-		s := share{offset: l.offset, bits: 8 * int(l.typ.Size())}
-		for side, a := range arrays {
-			var n uint64
-			switch v := a.value(l); {
-			case v.CanInt():
-				n = uint64(v.Int())
-			case v.CanUint():
-				n = v.Uint()
-			default:
-				return false
-			}
-			if s.gain = n - s.gain; n == 0 || len(writers[side]) < l.end() {
-				continue // anyone may have cleared it
-			}
-			lane := int(slices.Max(writers[side][l.offset:l.end()]))
-			if lane != 0 && s.lane != 0 && lane != s.lane {
-				return false
-			}
-			s.lane = max(s.lane, lane)
-		}
-		if shares[i] = s; s.lane == 0 {
-			return false
-		}
-	}
-	// The first share is made up for in the same place of another lane's slot, which gives the slots' size.
-	return slices.ContainsFunc(shares, func(other share) bool {
-		lanes, span := other.lane-shares[0].lane, other.offset-shares[0].offset
-		return lanes != 0 && span%lanes == 0 && cancel(shares, span/lanes)
-	})
-}
-
-func cancel(shares []share, slot int) bool {
-	sums := map[int]uint64{}
-	for _, s := range shares {
-		column := s.offset - s.lane*slot
-		if sums[column] += s.gain << (64 - s.bits); sums[column] == 0 {
-			delete(sums, column)
-		}
-	}
-	return len(sums) == 0
 }

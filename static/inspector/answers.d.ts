@@ -211,6 +211,8 @@ export interface Cause {
   experiment: string;
   tasks: TaskLink[];
   bytes: string[];
+  notes: string[];
+  untestable: boolean;
 }
 
 export interface Shrunk {

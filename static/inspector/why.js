@@ -62,8 +62,8 @@ function causeParts(cause) {
   // A clock's drift needs two clocks, and shrinking looks at one run.
   const shrinkable = cause.class !== "clock-drift";
   const buttons = [
-    button(confirmed ? "" : "primary", "Prove it", prove),
-    shrinkable && button(confirmed ? "primary" : "", "Shrink it", shrink),
+    !cause.untestable && button(confirmed ? "" : "primary", "Prove it", prove),
+    shrinkable && button(confirmed || cause.untestable ? "primary" : "", "Shrink it", shrink),
   ];
   return [
     make(
@@ -74,6 +74,7 @@ function causeParts(cause) {
     ),
     make("p", "", cause.summary),
     cause.experiment && make("p", `notice ${confirmed ? "good" : "warn"}`, cause.experiment),
+    ...cause.notes.map((note) => make("p", "muted", note)),
     state.summary?.game
       ? make("p", "buttons", ...buttons)
       : make("p", "muted", "Proving and shrinking run the game again, so they need two traces of it."),

@@ -32,6 +32,7 @@ func (p *prover) frameBefore(earlier int64) *frame {
 
 // withoutEvidence looks for a cause by experiment alone. It finds the last frame
 // from which on pinning the order helps, and in it one change that alters the field.
+// What it returns is suspected if more than that one thing changed.
 func (p *prover) withoutEvidence() (Cause, bool) {
 	if !p.lead().HasTasks {
 		return Cause{}, false
@@ -54,14 +55,20 @@ func (p *prover) withoutEvidence() (Cause, bool) {
 	if !cures(0) {
 		n = bisect(p.lead().At, func(n int) bool { return cures(p.earlierAt(n)) })
 	}
-	f := p.frameBefore(p.earlierAt(n))
-	if len(f.work.Tasks) == 0 {
-		return Cause{}, false
+	// Each run comes to this frame with its own past, and only one may be sensitive to a change in it.
+	lead := p.frameBefore(p.earlierAt(n))
+	for _, f := range [...]*frame{lead, lead.twin} {
+		if f == nil || len(f.work.Tasks) == 0 {
+			continue
+		}
+		if s, a, b, ok := p.decisivePair(f); ok {
+			return p.explainPair(f, s, a, b, pinned)
+		}
+		if c, ok := p.explainPlacement(f, pinned); ok {
+			return c, true
+		}
 	}
-	if s, a, b, ok := p.decisivePair(f); ok {
-		return p.explainPair(f, s, a, b, pinned)
-	}
-	return p.explainPlacement(f, pinned)
+	return Cause{}, false
 }
 
 // decisivePair finds a sequence with two neighbours, a and then b, whose exchange changes the field.
@@ -144,8 +151,7 @@ func (p *prover) explainPair(f *frame, s sequence, a, b int32, pinned string) (C
 		if !okX || !okY {
 			return Cause{}, false
 		}
-		// A post function that spawns tasks moves those too, and then more than the two have changed places.
-		exact = exact && slices.Equal(f.adopt(again, again.asRun()), order) && !again.spawns(x) && !again.spawns(y)
+		exact = exact && slices.Equal(f.adopt(again, again.asRun()), order) && !again.swapsChildren(x, y)
 		altered = slices.Concat(altered, again.altered(x), again.altered(y))
 		for _, h := range hazard.Between(again.work, x, y) {
 			h.Tasks = [][]int32{{a, b}, {b, a}}[first(h.Tasks[0] == x)]
@@ -155,15 +161,20 @@ func (p *prover) explainPair(f *frame, s sequence, a, b int32, pinned string) (C
 	if !readings[0].differs(readings[1]) {
 		return Cause{}, false
 	}
-	if len(contested) == 0 || p.passesUnseen(f, orders, a, b, newRangeSet(altered)) {
+	changed := newRangeSet(altered)
+	if len(contested) == 0 || p.mattersWithout(f, orders, a, b, changed) {
 		c := p.describeUnseen(f, orders, readings, a, b, pinned)
-		return c, exact
+		if !exact {
+			c.Proof, c.Experiment = Suspected, c.Experiment+" The tasks that they spawn change places too."
+		}
+		return c, true
 	}
-	// Sums that are marked as such are the least likely to matter.
-	slices.SortStableFunc(contested, func(x, y instance) int {
-		return int(first(f.atlas.Role(x.Bytes[0]) != trace.Accumulator) - first(f.atlas.Role(y.Bytes[0]) != trace.Accumulator))
-	})
+	several := slices.ContainsFunc(contested, func(in instance) bool { return in.key() != contested[0].key() })
 	for _, in := range contested {
+		// A harmless sum reaches the field too, but the order no longer matters when it is all that they share.
+		if several && !p.mattersWithout(f, orders, a, b, changed.without(in.Bytes)) {
+			continue
+		}
 		if in.Bytes = p.carriers(&in, s); len(in.Bytes) == 0 {
 			continue
 		}
@@ -177,13 +188,20 @@ func (p *prover) explainPair(f *frame, s sequence, a, b int32, pinned string) (C
 	return Cause{}, false
 }
 
-func (f *frame) spawns(task int32) bool {
-	return slices.ContainsFunc(f.work.Deps, func(d trace.Dep) bool { return d.Before == task && d.Kind == trace.Created })
+// swapsChildren reports whether two tasks both spawn some that are told apart only by the order of their creation.
+func (f *frame) swapsChildren(a, b int32) bool {
+	var byA, byB, numbered bool
+	for _, d := range f.work.Deps {
+		if d.Kind == trace.Created && (d.Before == a || d.Before == b) {
+			byA, byB, numbered = byA || d.Before == a, byB || d.Before == b, numbered || f.work.Tasks[d.After].Ordinal > 0
+		}
+	}
+	return byA && byB && numbered
 }
 
 // whereSeen moves an instance to the other run, if only there its tasks overlapped.
 func (in instance) whereSeen() instance {
-	if f := in.frame; in.met != overlapped && f.twinMeeting(&in) == overlapped {
+	if f := in.frame; in.met != overlapped && in.divisible() && f.twinMeeting(&in) == overlapped {
 		h := in.Hazard
 		a, _ := f.twin.counterpart(f, h.Tasks[0])
 		b, _ := f.twin.counterpart(f, h.Tasks[1])
@@ -193,9 +211,9 @@ func (in instance) whereSeen() instance {
 	return in
 }
 
-// passesUnseen reports whether the order of two tasks matters even when neither sees a byte that
-// the other is recorded to change, and those bytes end up as the same one of them leaves them.
-func (p *prover) passesUnseen(f *frame, orders [2]sequence, a, b int32, altered rangeSet) bool {
+// mattersWithout reports whether the order of two tasks matters even when neither sees the other's
+// changes to some bytes, and those bytes end up as the same one of them leaves them.
+func (p *prover) mattersWithout(f *frame, orders [2]sequence, a, b int32, altered rangeSet) bool {
 	x, y := f.work.Tasks[a], f.work.Tasks[b]
 	for _, keepB := range [...]bool{true, false} {
 		one, other := f.replay(orders[0]), f.replay(orders[1])
@@ -236,21 +254,23 @@ func (p *prover) describeUnseen(f *frame, orders [2]sequence, readings [2]readin
 	return c
 }
 
+// maxLanes is as many SPEs as a Cell has.
+const maxLanes = 8
+
 // explainPlacement finds a task whose lane decides the field.
 func (p *prover) explainPlacement(f *frame, pinned string) (Cause, bool) {
 	order := f.asRun()
-	start := f.replay(order)
-	was, spes := p.read(f.side, start), uint16(max(len(f.lanes)-1, 1))
-	for _, lane := range [...]func(task int32) uint16{
-		func(task int32) uint16 {
-			if twin, ok := f.twin.counterpart(f, task); ok {
-				return f.twin.work.Tasks[twin].Lane
-			}
-			return 1
-		},
-		func(int32) uint16 { return 1 },
-		func(task int32) uint16 { return 1 + f.work.Tasks[task].Lane%spes },
-	} {
+	was, spes := p.read(f.side, f.replay(order)), uint16(max(len(f.lanes)-1, 1))
+	placements := []func(task int32) uint16{func(task int32) uint16 {
+		if twin, ok := f.twin.counterpart(f, task); ok {
+			return f.twin.work.Tasks[twin].Lane
+		}
+		return 1
+	}}
+	for lane := range min(spes, maxLanes) {
+		placements = append(placements, func(int32) uint16 { return 1 + lane })
+	}
+	for _, lane := range placements {
 		moved := func(n int) reading {
 			change := f.replay(order)
 			for i, task := range order[:n] {

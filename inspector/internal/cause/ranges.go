@@ -42,6 +42,18 @@ func (s rangeSet) intersect(other rangeSet) rangeSet {
 	return shared
 }
 
+func (s rangeSet) without(other rangeSet) rangeSet {
+	var left rangeSet
+	for _, r := range s {
+		for _, cut := range other.intersect(rangeSet{r}) {
+			left = append(left, trace.Range{Addr: r.Addr, Size: cut.Addr - r.Addr, Space: r.Space})
+			r.Addr, r.Size = uint32(cut.End()), uint32(r.End()-cut.End())
+		}
+		left = append(left, r)
+	}
+	return slices.DeleteFunc(left, func(r trace.Range) bool { return r.Size == 0 })
+}
+
 // A changeIndex hands out each of a frame's changes once, to the first search that it fits.
 // It is a binary tree over the changes by address, so a search costs about what it finds.
 type changeIndex struct {

@@ -94,9 +94,8 @@ func (f *frame) bytesOf(task int32, ops ...trace.Op) rangeSet {
 
 // altered leaves out what a task changed only in its copy.
 func (f *frame) altered(task int32) rangeSet {
-	changed, copied := f.bytesOf(task, trace.Change), f.bytesOf(task, trace.Fetch, trace.WriteBack)
-	kept := slices.DeleteFunc(slices.Clone(changed), func(r trace.Range) bool { return copied.overlaps(r) })
-	return newRangeSet(slices.Concat(kept, changed.intersect(f.bytesOf(task, trace.WriteBack)), f.bytesOf(task, trace.PostChange)))
+	unsaved := f.bytesOf(task, trace.Fetch).without(f.bytesOf(task, trace.WriteBack))
+	return newRangeSet(append(f.bytesOf(task, trace.Change).without(unsaved), f.bytesOf(task, trace.PostChange)...))
 }
 
 // lags returns the ways in which the second task can miss what the first does to some bytes.

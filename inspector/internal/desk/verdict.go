@@ -169,6 +169,8 @@ type Explanation struct {
 	Experiment string     `json:"experiment"`
 	Tasks      []taskLink `json:"tasks"`
 	Bytes      []string   `json:"bytes"`
+	Notes      []string   `json:"notes"`
+	Untestable bool       `json:"untestable"`
 }
 
 // Summary says what is open and which panes have something to show. Its array is the frames' numbers.
@@ -233,7 +235,7 @@ func (d *Desk) Explain(c *cause.Cause) (*Explanation, error) {
 	if c == nil {
 		return nil, nil
 	}
-	e := &Explanation{c.Class, c.Proof, c.Summary, c.Cure, c.Experiment, []taskLink{}, append([]string{}, c.Bytes...)}
+	e := &Explanation{c.Class, c.Proof, c.Summary, c.Cure, c.Experiment, []taskLink{}, append([]string{}, c.Bytes...), append([]string{}, c.Notes()...), c.Untestable}
 	side, number := 0, c.Frame
 	if c.Side == "b" && d.sides[1] != nil {
 		side, number = 1, number+d.options.Offset

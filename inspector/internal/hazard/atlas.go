@@ -160,6 +160,8 @@ func (a Atlas) Locate(object, field string) []trace.Range {
 		case object != "":
 			if n, ok := elementOf(r, object); ok {
 				found = append(found, memberOr(element(r, n), r, field))
+			} else if Within(object, r.Name) {
+				found = append(found, r.Range)
 			}
 		case r.Size == r.Layout.Size && len(r.Objects) == 0:
 			if m, ok := findMember(r, field); ok {
