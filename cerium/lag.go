@@ -114,6 +114,9 @@ func (e *emulator) handOver(next *task) {
 			l.undone = copy(memory, l.found) > 0
 		}
 	}
+	if j := &e.m.journal; j.Ran != nil && last != nil && slices.ContainsFunc(e.m.plan.lags, func(l lag) bool { return l.second == last.hash }) {
+		j.Ran()
+	}
 }
 
 // bytesOf returns nil for bytes that do not exist.

@@ -73,7 +73,7 @@ func (e *explorer) earliest(found []*difference, a, b *run, step int) *differenc
 }
 
 // compare returns a difference for each array that has one. It knows subtotals by their writers, which may be nil.
-func (e *explorer) compare(a, b memory, writersA, writersB map[string][]uint8) (found []*difference) {
+func (e *explorer) compare(a, b memory, writersA, writersB map[string][]writer) (found []*difference) {
 	for i := range max(len(a), len(b)) {
 		if i >= min(len(a), len(b)) {
 			return append(found, wholeArray(i, slices.Concat(a[min(i, len(a)):], b[min(i, len(b)):])[0]))
@@ -95,21 +95,37 @@ func (e *explorer) compare(a, b memory, writersA, writersB map[string][]uint8) (
 				break
 			}
 		}
-		shares := sharesOf(leaves, [2]*array{x, y}, [2][]uint8{writersA[x.name], writersB[x.name]})
-		if len(leaves) == 0 || len(leaves) <= maxSubtotals && balance(shares) {
-			continue
+		if d := e.judge(leaves, x, y, [2][]writer{writersA[x.name], writersB[x.name]}); d != nil {
+			d.index, found = i, append(found, d)
 		}
-		d := &difference{index: i, array: x.name, leaf: leaves[0]}
-		// One subtotal varies in a correct program too, so only their sum can be evidence.
-		if slot := slotOf(shares, x, e.opts.spes()); slot > 0 {
-			if at := unbalanced(shares, slot); at >= 0 {
-				d.leaf, d.slot = leaves[at], slot
-				d.object = x.name + "[each lane]" + strings.SplitAfterN(d.object[len(x.name):], "]", 2)[1]
-			}
-		}
-		found = append(found, d)
 	}
 	return found
+}
+
+// judge picks from the differing leaves of an array. One subtotal varies in a correct program too, so only their sum counts.
+func (e *explorer) judge(leaves []leaf, a, b *array, writers [2][]writer) *difference {
+	if len(leaves) == 0 {
+		return nil
+	}
+	var shares []share
+	if len(leaves) <= maxSubtotals {
+		shares = sharesOf(leaves, [2]*array{a, b}, writers)
+	}
+	slot := slotOf(shares, a, e.opts.spes())
+	if slot == 0 {
+		if balance(shares, a, b) {
+			return nil
+		}
+		return &difference{array: a.name, leaf: leaves[0]}
+	}
+	for _, l := range leaves {
+		if a.total(l, slot) != b.total(l, slot) {
+			_, within, _ := strings.Cut(l.object[len(a.name):], "]")
+			l.object = a.name + "[each lane]" + within
+			return &difference{array: a.name, leaf: l, slot: slot}
+		}
+	}
+	return nil
 }
 
 func wholeArray(index int, a *array) *difference {

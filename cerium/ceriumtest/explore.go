@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dandyscope/dandyscope/cerium"
 	"github.com/dandyscope/dandyscope/cerium/tracing"
@@ -26,6 +27,7 @@ type explorer struct {
 type hazard struct {
 	inspector.Cause
 	schedule cerium.Schedule
+	tried    []string // pairs of tasks
 	harmless bool
 	bySwap   bool // it was tried by swapping its tasks, which any other mistake between them answers to as well
 }
@@ -62,6 +64,9 @@ func (e *explorer) explore() (*Finding, error) {
 	return e.failure(nil), nil
 }
 
+// maxPairs is how many of a hazard's pairs of tasks must prove harmless, as different schedules bring them up.
+const maxPairs = 6
+
 // gatherHazards adds a run's new hazards, and tries whether each is harmless.
 func (e *explorer) gatherHazards(r *run) error {
 	report, err := inspector.FromTrace("run", r.works).FindHazards(e.ctx, inspector.HazardOptions{Ignore: e.opts.Accept})
@@ -69,21 +74,25 @@ func (e *explorer) gatherHazards(r *run) error {
 		return err
 	}
 	for _, found := range report.Hazards {
-		h := hazard{Cause: found.Cause, schedule: r.schedule}
-		h.Frame = r.frameOf(found.Frame)
-		switch at := slices.IndexFunc(e.hazards, func(known hazard) bool { return known.Same(&h.Cause) }); {
-		case at < 0:
-			trials := found.Trials()
-			h.harmless, h.bySwap = e.isHarmless(r, trials), len(trials) == 1
-			e.hazards = append(e.hazards, h)
-		case h.Overlapped && !e.hazards[at].Overlapped && !e.hazards[at].harmless:
-			e.hazards[at].Cause, e.hazards[at].schedule = h.Cause, h.schedule
+		at := slices.IndexFunc(e.hazards, func(known hazard) bool { return known.Same(&found.Cause) })
+		if at < 0 {
+			at, e.hazards = len(e.hazards), append(e.hazards, hazard{harmless: true})
 		}
+		h, pair := &e.hazards[at], strings.Join(slices.Sorted(slices.Values(found.Tasks)), " ")
+		switch {
+		case h.harmless && len(h.tried) < maxPairs && !slices.Contains(h.tried, pair):
+			trials := found.Trials()
+			h.harmless, h.bySwap, h.tried = e.isHarmless(r, trials), len(trials) == 1, append(h.tried, pair)
+		case h.harmless || h.Overlapped || !found.Overlapped:
+			continue
+		}
+		h.Cause, h.schedule = found.Cause, r.schedule
+		h.Frame = r.frameOf(found.Frame)
 	}
 	return e.ctx.Err()
 }
 
-// isHarmless compares memory after every Run, since the program may take a result away before the frame ends.
+// isHarmless compares memory after the two tasks and after every Run, since a result may be gone when the frame ends.
 func (e *explorer) isHarmless(r *run, trials [][]inspector.Change) bool {
 	alike := func(a, b memory) bool { return len(e.compare(a, b, nil, nil)) == 0 }
 	for _, set := range trials {

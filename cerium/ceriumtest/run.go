@@ -34,8 +34,8 @@ type run struct {
 type step struct {
 	frame int64 // the program's own number
 	memory
-	// writers has, for each byte of each small array, one more than the lane that last changed it.
-	writers map[string][]uint8
+	// writers has, for each byte of each small array, who last changed it.
+	writers map[string][]writer
 }
 
 // memory is the shared arrays at one moment.
@@ -124,30 +124,4 @@ func (r *run) snapshot(j *journal.Journal) memory {
 		now[i] = r.latest[b]
 	}
 	return now
-}
-
-func (r *run) writers(j *journal.Journal, work *trace.Work) map[string][]uint8 {
-	writers := map[string][]uint8{}
-	for _, b := range j.Blocks {
-		if b.Size > smallArray {
-			continue
-		}
-		var lanes []uint8
-		if len(r.steps) > 0 {
-			lanes = r.steps[len(r.steps)-1].writers[b.Name]
-		}
-		whole, own := trace.Range{Addr: b.Addr, Size: b.Size}, false
-		for _, a := range work.Accesses {
-			if shared, ok := a.Intersect(whole); ok && (a.Op == trace.Change || a.Op == trace.PostChange) {
-				if !own {
-					lanes, own = append(slices.Clone(lanes), make([]uint8, max(int(b.Size)-len(lanes), 0))...), true
-				}
-				for i := range shared.Size {
-					lanes[shared.Addr-b.Addr+i] = uint8(work.Tasks[a.Task].Lane) + 1
-				}
-			}
-		}
-		writers[b.Name] = lanes
-	}
-	return writers
 }

@@ -5,93 +5,143 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/dandyscope/dandyscope/cerium/internal/journal"
+	"github.com/dandyscope/dandyscope/inspector/trace"
 	"github.com/dandyscope/dandyscope/spe"
 )
 
-// A share is how much a number that one processor keeps differs between two runs.
+// A writer is how a byte was last changed, if that is as subtotals are: by a
+// post function, in place, or by a task that hands in what it has kept.
+type writer struct {
+	lane uint8 // from 1 for the PPE; 0 for any other writer
+	kept bool
+}
+
+func (r *run) writers(j *journal.Journal, work *trace.Work) map[string][]writer {
+	keeps, fetched := make([]bool, len(work.Tasks)), make([][]trace.Range, len(work.Tasks))
+	for _, a := range work.Accesses {
+		if keeps[a.Task] = keeps[a.Task] || a.Space != trace.MainMemory; a.Op == trace.Fetch {
+			fetched[a.Task] = append(fetched[a.Task], a.Range)
+		}
+	}
+	writers := map[string][]writer{}
+	for _, b := range j.Blocks {
+		if b.Size > smallArray {
+			continue
+		}
+		var bytes []writer
+		if len(r.steps) > 0 {
+			bytes = r.steps[len(r.steps)-1].writers[b.Name]
+		}
+		own := false
+		for _, a := range work.Accesses {
+			shared, ok := a.Intersect(trace.Range{Addr: b.Addr, Size: b.Size})
+			if !ok || a.Op != trace.Change && a.Op != trace.PostChange {
+				continue
+			}
+			if !own {
+				bytes, own = append(slices.Clone(bytes), make([]writer, max(int(b.Size)-len(bytes), 0))...), true
+			}
+			w := writer{kept: keeps[a.Task] && a.Op == trace.Change}
+			if w.kept || a.Op == trace.PostChange || slices.ContainsFunc(fetched[a.Task], func(r trace.Range) bool { return shared.Addr-r.Addr < r.Size }) {
+				w.lane = uint8(work.Tasks[a.Task].Lane) + 1
+			}
+			for i := range shared.Size {
+				bytes[shared.Addr-b.Addr+i] = w
+			}
+		}
+		writers[b.Name] = bytes
+	}
+	return writers
+}
+
+// A share is a number that differs between two runs, and may be one processor's subtotal.
 type share struct {
 	leaf
-	lane int
-	gain uint64 // in the top bits, so that sums wrap as the number's type does
+	lane int  // that changed it in both runs, or 0
+	kept bool // it was handed in from a kept area
 }
 
-func (a *array) whole(l leaf) (n uint64, ok bool) {
-	switch v := a.value(l); {
-	case v.CanInt():
-		return uint64(v.Int()), true
-	case v.CanUint():
-		return v.Uint(), true
-	default:
-		return 0, false
-	}
-}
-
-// sharesOf returns nil unless each leaf is a whole number that one lane changed in both runs.
-func sharesOf(leaves []leaf, arrays [2]*array, writers [2][]uint8) []share {
+func sharesOf(leaves []leaf, arrays [2]*array, writers [2][]writer) []share {
 	shares := make([]share, len(leaves))
 	for i, l := range leaves {
-		s := share{leaf: l}
+		var by []writer
 		for side, a := range arrays {
-			n, ok := a.whole(l)
-			if !ok {
-				return nil
+			if !a.value(l).IsZero() && len(writers[side]) >= l.end() { // anyone may have cleared it
+				by = append(by, slices.MaxFunc(writers[side][l.offset:l.end()], func(a, b writer) int { return int(a.lane) - int(b.lane) }))
 			}
-			if s.gain = n<<(64-8*l.typ.Size()) - s.gain; n == 0 || len(writers[side]) < l.end() {
-				continue // anyone may have cleared it
-			}
-			lane := int(slices.Max(writers[side][l.offset:l.end()]))
-			if lane != 0 && s.lane != 0 && lane != s.lane {
-				return nil
-			}
-			s.lane = max(s.lane, lane)
 		}
-		if shares[i] = s; s.lane == 0 {
+		if len(by) == 0 || l.typ.Kind() == reflect.Bool || l.typ.Kind() > reflect.Float64 {
 			return nil
+		}
+		if shares[i] = (share{leaf: l, kept: by[0].kept && by[len(by)-1].kept}); by[0].lane == by[len(by)-1].lane {
+			shares[i].lane = int(by[0].lane)
 		}
 	}
 	return shares
 }
 
-// balance reports whether the shares are subtotals, in a slot for each lane, whose sums are equal in both runs.
-func balance(shares []share) bool {
-	// The first share is made up for in the same place of another lane's slot, which gives the slots' size.
-	return slices.ContainsFunc(shares, func(other share) bool {
-		lanes, span := other.lane-shares[0].lane, other.offset-shares[0].offset
-		return lanes != 0 && span%lanes == 0 && unbalanced(shares, span/lanes) < 0
-	})
-}
-
-// unbalanced returns a share whose place sums to another total over the slots, or -1.
-func unbalanced(shares []share, slot int) int {
-	sums := map[int]uint64{}
-	for _, s := range shares {
-		sums[s.offset-s.lane*slot] += s.gain
-	}
-	return slices.IndexFunc(shares, func(s share) bool { return sums[s.offset-s.lane*slot] != 0 })
-}
-
-// slotOf returns the size of a slot, if the shares lie as in an array of one for each lane, or else 0.
+// slotOf returns the size of a slot, if the shares lie in an array of one for each lane, or else 0.
 func slotOf(shares []share, a *array, spes int) int {
 	for slots := max(spes, 2); slots <= spe.MaxSPEs+1 && len(shares) > 0; slots++ {
 		slot := len(a.data) / slots
 		if slot*slots != len(a.data) || slot%int(a.element.Size()) != 0 {
 			continue
 		}
-		// Lanes count from 1 here, and the first is the PPE, which an array may leave out.
+		// An array may leave out the PPE.
 		skipped := shares[0].lane - shares[0].offset/slot
-		if (skipped == 1 || skipped == 2) && !slices.ContainsFunc(shares, func(s share) bool { return s.lane-s.offset/slot != skipped }) {
+		if (skipped == 1 || skipped == 2) && !slices.ContainsFunc(shares, func(s share) bool { return s.lane-s.offset/slot != skipped }) ||
+			slots == spes && !slices.ContainsFunc(shares, func(s share) bool { return !s.kept }) {
 			return slot
 		}
 	}
 	return 0
 }
 
-// total sums a leaf's place over all slots.
+// total adds up a leaf's place in all slots, in its own type.
 func (a *array) total(l leaf, slot int) string {
-	var sum uint64
+	sum := reflect.New(l.typ).Elem()
 	for l.offset %= slot; l.end() <= len(a.data); l.offset += slot {
-		n, _ := a.whole(l)
-		sum += n
+		switch v := a.value(l); {
+		case v.CanInt():
+			sum.SetInt(sum.Int() + v.Int())
+		case v.CanUint():
+			sum.SetUint(sum.Uint() + v.Uint())
+		default:
+			sum.SetFloat(sum.Float() + v.Float())
+		}
 	}
-	return fmt.Sprint(reflect.ValueOf(sum).Convert(l.typ))
+	return fmt.Sprint(sum)
+}
+
+// balance reports whether shares in any other layout, such as a field with a slot
+// for each lane, are whole numbers whose sums over the lanes are equal in both runs.
+func balance(shares []share, a, b *array) bool {
+	gains := make([]uint64, len(shares))
+	for i, s := range shares {
+		switch x, y := a.value(s.leaf), b.value(s.leaf); {
+		case s.lane != 0 && x.CanInt():
+			gains[i] = uint64(y.Int() - x.Int())
+		case s.lane != 0 && x.CanUint():
+			gains[i] = y.Uint() - x.Uint()
+		default:
+			return false
+		}
+		gains[i] <<= 64 - s.typ.Bits() // so that sums wrap as the type does
+	}
+	// The first share is made up for in the same place of another lane's slot, which gives the slots' size.
+	return slices.ContainsFunc(shares, func(other share) bool {
+		lanes, span := other.lane-shares[0].lane, other.offset-shares[0].offset
+		if lanes == 0 || span%lanes != 0 {
+			return false
+		}
+		sums := map[int]uint64{}
+		for i, s := range shares {
+			place := s.offset - s.lane*span/lanes
+			if sums[place] += gains[i]; sums[place] == 0 {
+				delete(sums, place)
+			}
+		}
+		return len(sums) == 0
+	})
 }

@@ -29,7 +29,7 @@ type Journal struct {
 	Settled func(frame int64)
 	// Told is how many of the tasks had run when Settled was last called.
 	Told int
-	// Ran, unless nil, is called at the end of each Run.
+	// Ran, unless nil, is called at the end of each Run, and once both tasks of a lag have run.
 	Ran func()
 	// Sources asks for the Source of each task.
 	Sources bool

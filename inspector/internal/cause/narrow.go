@@ -57,18 +57,13 @@ func (p *prover) withoutEvidence() (Cause, bool) {
 	}
 	// Each run comes to this frame with its own past, and only one may be sensitive to a change in it.
 	lead := p.frameBefore(p.earlierAt(n))
-	for _, f := range [...]*frame{lead, lead.twin} {
-		if f == nil || len(f.work.Tasks) == 0 {
-			continue
-		}
+	frames := slices.DeleteFunc([]*frame{lead, lead.twin}, func(f *frame) bool { return f == nil || len(f.work.Tasks) == 0 })
+	for _, f := range frames {
 		if s, a, b, ok := p.decisivePair(f); ok {
 			return p.explainPair(f, s, a, b, pinned)
 		}
-		if c, ok := p.explainPlacement(f, pinned); ok {
-			return c, true
-		}
 	}
-	return Cause{}, false
+	return p.explainPlacement(frames, pinned)
 }
 
 // decisivePair finds a sequence with two neighbours, a and then b, whose exchange changes the field.
@@ -251,58 +246,5 @@ func (p *prover) describeUnseen(f *frame, orders [2]sequence, readings [2]readin
 	}
 	c.Summary = fmt.Sprintf("The order in which %s and %s run decides the result, through memory that neither declares: %s.", who[0], who[1], what)
 	c.confirm(pinned, fmt.Sprintf("Swapping just these two changes %s, whatever passes through their regions.", p.subject()))
-	return c
-}
-
-// maxLanes is as many SPEs as a Cell has.
-const maxLanes = 8
-
-// explainPlacement finds a task whose lane decides the field.
-func (p *prover) explainPlacement(f *frame, pinned string) (Cause, bool) {
-	order := f.asRun()
-	was, spes := p.read(f.side, f.replay(order)), uint16(max(len(f.lanes)-1, 1))
-	placements := []func(task int32) uint16{func(task int32) uint16 {
-		if twin, ok := f.twin.counterpart(f, task); ok {
-			return f.twin.work.Tasks[twin].Lane
-		}
-		return 1
-	}}
-	for lane := range min(spes, maxLanes) {
-		placements = append(placements, func(int32) uint16 { return 1 + lane })
-	}
-	for _, lane := range placements {
-		moved := func(n int) reading {
-			change := f.replay(order)
-			for i, task := range order[:n] {
-				change.Sequence[i].Lane = lane(task)
-			}
-			return p.read(f.side, change)
-		}
-		if !moved(len(order)).differs(was) {
-			continue
-		}
-		n := bisect(len(order), func(n int) bool { return moved(n).differs(was) })
-		if !moved(n).differs(moved(n - 1)) {
-			break
-		}
-		c := f.describePlacement(order[n-1])
-		c.confirm(pinned, fmt.Sprintf("Moving just this task to another processor changes %s.", p.subject()))
-		return c, true
-	}
-	return Cause{}, false
-}
-
-func (f *frame) describePlacement(task int32) Cause {
-	kept := slices.DeleteFunc(f.bytesOf(task, trace.Read, trace.Change), func(r trace.Range) bool { return r.Space == trace.MainMemory })
-	for _, r := range kept {
-		if f.atlas.Role(r) == trace.Generator {
-			return alone(f.instance(hazard.Hazard{Class: hazard.RandomStream, Tasks: []int32{task}, Bytes: []trace.Range{r}})).describe()
-		}
-	}
-	c, who := f.about(Placement, task)
-	c.Summary = fmt.Sprintf("The result depends on where %s runs. It uses no kept area, so it asks for its lane or relies on a Cache.", who[0])
-	if c.Bytes = f.placeNames(kept); len(kept) > 0 {
-		c.Summary = fmt.Sprintf("The result depends on where %s runs. It uses %s, of which each processor keeps its own.", who[0], listOf(c.Bytes))
-	}
 	return c
 }

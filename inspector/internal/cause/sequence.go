@@ -133,7 +133,8 @@ func (c *Cause) Trials() [][]Change {
 	var sets [][]Change
 	for _, pair := range [...][2]int32{{in.Tasks[0], in.Tasks[1]}, {in.Tasks[1], in.Tasks[0]}} {
 		change := f.replay(f.together(f.asRun(), pair[0], pair[1]))
-		change.Frame = f.number
+		// A lag of no bytes changes nothing, and marks where memory is worth a look before later tasks overwrite it.
+		change.Frame, change.Lag = f.number, Lag{First: f.work.Tasks[pair[0]], Second: f.work.Tasks[pair[1]], Bytes: []trace.Range{{}}}
 		set := []Change{change}
 		for _, change.Lag = range f.lags(pair[0], pair[1], in.Bytes) {
 			set = append(set, change)

@@ -214,7 +214,7 @@ func (c *classifier) class(author, other touch, bytes trace.Range) string {
 		return CompletionOrder
 	case overwrite && (role == trace.Accumulator || role == trace.FloatSum):
 		return LostUpdate
-	case overwrite && c.peers(author.task, other.task, bytes):
+	case overwrite && !author.isBlind() && !other.isBlind() && c.peers(author.task, other.task, bytes):
 		return StaleCopy
 	default:
 		return MissingDependency

@@ -31,6 +31,9 @@ type touch struct {
 func (t touch) has(some ops) bool { return t.ops&some != 0 }
 func (t touch) alters() bool      { return t.has(change | postChange) }
 
+// isBlind reports whether the task writes the bytes back without having fetched them.
+func (t touch) isBlind() bool { return t.has(writeBack) && !t.has(fetch) }
+
 // A segment is a range throughout which the same tasks do the same things.
 type segment struct {
 	trace.Range
