@@ -74,19 +74,18 @@ func analyse(q Question, rows int) (*analysis, error) {
 		return nil, err
 	}
 	var walks [2]*walk
-	var found []instance
+	var found [3][]instance // of each side, and of earlier frames
 	for side, f := range a.frames {
 		walks[side] = newWalk(f, s)
-		found = append(found, walks[side].instances()...)
+		found[side] = walks[side].instances()
 	}
-	if rows > quickRows || !slices.ContainsFunc(found, func(in instance) bool { return in.reaches && in.raced && !in.settled }) {
-		earlier, err := walkBack(walks, rows)
-		if err != nil {
+	explains := func(in instance) bool { return in.reaches && in.raced && !in.settled }
+	if rows > quickRows || !slices.ContainsFunc(found[0], explains) && !slices.ContainsFunc(found[1], explains) {
+		if found[2], err = walkBack(walks, rows); err != nil {
 			return nil, err
 		}
-		found = append(found, earlier...)
 	}
-	a.weigh(walks, grouped(found))
+	a.weigh(walks, grouped(found[:]...))
 	return a, nil
 }
 

@@ -74,16 +74,20 @@ func (g *group) add(in *instance) {
 }
 
 // grouped returns the distinct mistakes, the likeliest first.
-func grouped(instances []instance) []*group {
+func grouped(lists ...[]instance) []*group {
 	var groups []*group
 	byKey := map[key]*group{}
-	for i := range instances {
-		k := instances[i].key()
-		if byKey[k] == nil {
-			byKey[k] = &group{key: k}
-			groups = append(groups, byKey[k])
+	var g *group
+	for _, instances := range lists {
+		for i := range instances {
+			if k := instances[i].key(); g == nil || g.key != k {
+				if g = byKey[k]; g == nil {
+					g = &group{key: k}
+					byKey[k], groups = g, append(groups, g)
+				}
+			}
+			g.add(&instances[i])
 		}
-		byKey[k].add(&instances[i])
 	}
 	slices.SortStableFunc(groups, func(a, b *group) int { return a.instances[0].compare(&b.instances[0]) })
 	return groups

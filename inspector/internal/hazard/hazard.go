@@ -156,23 +156,26 @@ type classifier struct {
 
 // pairs merges conflicts into one hazard per class, region and pair of tasks.
 func (c *classifier) pairs(conflicts []conflict) []Hazard {
+	// The conflicts come by their first task, so few of the hazards so far can be this one.
 	type key struct {
-		class     string
-		low, high int32
-		region    *trace.Region
+		class  string
+		second int32
+		region *trace.Region
 	}
-	found, index := make([]Hazard, 0, len(conflicts)), make(map[key]int, len(conflicts))
-	for _, k := range conflicts {
+	found, index := make([]Hazard, 0, len(conflicts)), map[key]int{}
+	for n, k := range conflicts {
+		if n > 0 && conflicts[n-1].first.task != k.first.task {
+			index = emptiedMap(index)
+		}
 		author, other := k.first, k.second
 		if !author.alters() {
 			author, other = other, author
 		}
-		class := c.class(author, other, k.bytes)
-		id := key{class, min(author.task, other.task), max(author.task, other.task), c.atlas.Region(k.bytes)}
+		id := key{c.class(author, other, k.bytes), k.second.task, c.atlas.Region(k.bytes)}
 		i, ok := index[id]
 		if !ok {
 			i, index[id] = len(found), len(found)
-			found = append(found, Hazard{Class: class, Tasks: []int32{author.task, other.task}, Indivisible: true})
+			found = append(found, Hazard{Class: id.class, Tasks: []int32{author.task, other.task}, Indivisible: true})
 		}
 		h := &found[i]
 		h.Bytes = append(h.Bytes, k.bytes)
@@ -185,6 +188,16 @@ func (c *classifier) pairs(conflicts []conflict) []Hazard {
 	}
 	slices.SortStableFunc(found, func(a, b Hazard) int { return slices.Compare(a.Tasks, b.Tasks) })
 	return found
+}
+
+// emptiedMap drops a large map, since clearing costs as much as its room.
+func emptiedMap[K comparable, V any](m map[K]V) map[K]V {
+	const small = 8
+	if len(m) > small {
+		return map[K]V{}
+	}
+	clear(m)
+	return m
 }
 
 // Joined sorts ranges, and makes one of those that touch.

@@ -107,6 +107,12 @@ func (o *order) reset(w *trace.Work, local bool) {
 	o.build(w, local)
 	n := len(o.before)
 	o.sorted, o.rank, o.waiting, o.follows = o.sorted[:0], zeroed(o.rank, n), zeroed(o.waiting, n), zeroed(o.follows, n)
+	if n == len(w.Tasks) && keepsCreation(w) {
+		for t := range int32(n) {
+			o.sorted, o.rank[t] = append(o.sorted, t), t
+		}
+		return
+	}
 	after, waiting := o.after, o.waiting
 	ready := &readyTasks{tasks: w.Tasks, list: make([]int32, 0, n)}
 	for t := range int32(n) {
@@ -138,6 +144,12 @@ func (o *order) reset(w *trace.Work, local bool) {
 	for i, t := range o.sorted {
 		o.rank[t] = int32(i)
 	}
+}
+
+// keepsCreation reports whether the order of creation keeps every guarantee, as it mostly does.
+func keepsCreation(w *trace.Work) bool {
+	return !slices.ContainsFunc(w.Deps, func(d trace.Dep) bool { return d.Before > d.After }) &&
+		slices.IsSortedFunc(w.Tasks, func(a, b trace.Task) int { return cmp.Compare(a.Round, b.Round) })
 }
 
 type readyTasks struct {
