@@ -16,7 +16,7 @@ const (
 	MaxListElements = 2048
 )
 
-// Rule is a rule of DMA, worded as what the hardware requires. It is an error,
+// Rule is a rule of DMA, worded as what it requires. It is an error,
 // so that errors.Is can tell which one a [RuleError] broke.
 type Rule string
 
@@ -28,14 +28,15 @@ const (
 	ErrQuadword    Rule = "both ends of a transfer lie at the same offset within 16 bytes"
 	ErrTag         Rule = "a tag is 0 to 31"
 	ErrListLength  Rule = "a list has at most 2048 elements"
-	ErrLocalBounds Rule = "a transfer lies within the 256 KB local store"
+	ErrLocalBounds Rule = "a transfer lies within the 256 KB local store; the Cell would wrap around to its start, so this rule is the emulator's own"
 	ErrUnmapped    Rule = "a transfer lies within mapped main memory"
 )
 
 // Error returns the rule's wording.
 func (r Rule) Error() string { return string(r) }
 
-// RuleError is a transfer that the hardware would refuse.
+// RuleError is a transfer that the hardware would refuse, or with
+// [ErrLocalBounds] one that it would silently wrap around the local store.
 type RuleError struct {
 	// Command is the transfer; for a list, the offending element.
 	Command Command

@@ -22,7 +22,7 @@ import (
 // A Program shares its arrays, creates its tasks and runs them, for one frame or
 // many. It is called once for each schedule, so it must make its data afresh.
 // Its result is what its shared arrays hold at the end of each frame, and as
-// each is released. Subtotals of whole numbers, one for each processor, count by their sum.
+// each is released. Subtotals, one for each processor, count by their sum.
 type Program func(m *cerium.Manager) error
 
 // Options say how far to explore. The zero value suits most programs.

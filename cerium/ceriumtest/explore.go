@@ -92,16 +92,30 @@ func (e *explorer) gatherHazards(r *run) error {
 	return e.ctx.Err()
 }
 
+// repeats is how often two trials that differ must do so again.
+const repeats = 3
+
 // isHarmless compares memory after the two tasks and after every Run, since a result may be gone when the frame ends.
 func (e *explorer) isHarmless(r *run, trials [][]inspector.Change) bool {
-	alike := func(a, b memory) bool { return len(e.compare(a, b, nil, nil)) == 0 }
+	alike := func(a, b *run) bool {
+		return a.outcome() == b.outcome() && slices.EqualFunc(a.afterRuns, b.afterRuns, func(a, b memory) bool { return len(e.compare(a, b, nil, nil)) == 0 })
+	}
 	for _, set := range trials {
 		if len(set) < 2 {
 			continue
 		}
 		first := e.rerun(r, r, set[0])
 		for _, change := range set[1:] {
-			if again := e.rerun(r, r, change); again.outcome() != first.outcome() || !slices.EqualFunc(first.afterRuns, again.afterRuns, alike) {
+			again := e.rerun(r, r, change)
+			if alike(first, again) {
+				continue
+			}
+			// A program that creates its tasks in the order of a Go map is steady in its result alone.
+			steady := true
+			for i := 0; i < repeats && steady; i++ {
+				steady = alike(first, e.rerun(r, r, set[0])) && alike(again, e.rerun(r, r, change))
+			}
+			if steady || e.firstDifference(first, again) != nil {
 				return false
 			}
 		}

@@ -142,3 +142,13 @@ func TestOneRunKnowsWhatNeedsNoOrder(t *testing.T) {
 		m.Close()
 	}
 }
+
+func TestTasksCreatedInTheOrderOfAMapRaiseNoAlarm(t *testing.T) {
+	ceriumtest.Explore(t, ceriumtest.Options{Schedules: 10}, func(m *cerium.Manager) error {
+		total, idle := cerium.Share(m, "total", make([]int, 1)), m.Define(cerium.Kind{Name: "Idle", Run: func(*cerium.Context) {}})
+		for n := range map[int]bool{1: true, 2: true, 4: true, 8: true, 16: true, 32: true, 64: true, 128: true} {
+			m.Create(idle).Post(func(*cerium.Post) { *total.Edit(0) += n }).Spawn()
+		}
+		return m.Run()
+	})
+}

@@ -47,7 +47,7 @@ func (p *prover) bytesReach() string {
 func (p *prover) testNamedRace(c *Cause) result {
 	in := &c.evidence.instances[0]
 	pinned, ok := p.pin(in)
-	if !ok {
+	if !ok || !in.reaches { // the two may share more than they declare
 		return refuted
 	}
 	f, a, b := in.frame, in.Tasks[0], in.Tasks[1]

@@ -2,6 +2,9 @@ package cause
 
 import (
 	"fmt"
+	"slices"
+
+	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
 // A remedy suspends the property of the machine that one class of mistake depends on.
@@ -94,12 +97,25 @@ func (p *prover) blame(f *frame, task int32, was Cause) Cause {
 		}
 	}
 	c, who := f.about(was.Class, task)
-	if c.Summary = was.Summary; f.altered(task).overlaps(f.atlas.Locate(p.Object, p.Field)...) {
+	direct := f.altered(task).overlaps(f.atlas.Locate(p.Object, p.Field)...)
+	if c.Summary = was.Summary; direct {
 		c.Bytes = []string{p.subject()}
 	}
-	if was.Class == Uninitialised {
-		c.Summary = fmt.Sprintf("%s leaves part of an output, or of its scratch space, unset. What an earlier task left in local store gets into %s.",
-			who[0], p.subject())
+	if was.Class != Uninitialised {
+		return c
 	}
+	output := "an output"
+	if !direct {
+		for _, r := range f.bytesOf(task, trace.WriteBack).without(f.bytesOf(task, trace.Fetch)) {
+			for place := range f.atlas.Places(r) {
+				if len(c.Bytes) < maxPlaces && !slices.Contains(c.Bytes, place.Object) {
+					c.Bytes = append(c.Bytes, place.Object)
+					output = "its output (" + listOf(c.Bytes) + ")"
+				}
+			}
+		}
+	}
+	c.Summary = fmt.Sprintf("%s leaves part of %s, or of its scratch space, unset. What an earlier task left in local store gets into %s.",
+		who[0], output, p.subject())
 	return c
 }
