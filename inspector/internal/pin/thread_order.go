@@ -17,19 +17,32 @@ var ThreadOrder = &Class{
 	when:        func(Level) string { return "threads take their turns in another order" },
 	unavailable: tracer.Available,
 	apply: func(w *World, level Level) {
-		var order tracer.Order = inTurn{}
+		var order tracer.Order = &inTurn{}
 		if level > Pinned {
 			random := rand.New(rand.NewPCG(uint64(level), 0))
-			order = choose[tracer.Order](level, inTurn{backwards: true}, &shuffled{random: random, eager: true}, &shuffled{random: random, stepped: map[int]int{}})
+			order = choose[tracer.Order](level, &inTurn{backwards: true}, &shuffled{random: random, eager: true}, &shuffled{random: random, stepped: map[int]int{}})
 		}
 		w.plan().Order = order
 	},
 }
 
 // inTurn lets a thread run until it waits, and then the one born after it, or before it.
-type inTurn struct{ backwards bool }
+type inTurn struct {
+	backwards bool
+	before    []tracer.Thread
+	births    int
+}
 
-func (o inTurn) Next(ready []tracer.Thread, last tracer.Thread) int {
+func (o *inTurn) Next(ready []tracer.Thread, last tracer.Thread) int {
+	// Forwards, a thread that is woken goes first. It may be a compiler, without which the waker would stay slow.
+	woken := slices.IndexFunc(ready, func(t tracer.Thread) bool { return t.Birth() < o.births && t != last && !slices.Contains(o.before, t) })
+	if !slices.Contains(ready, last) {
+		woken = -1
+	}
+	o.before, o.births = ready, max(o.births, ready[len(ready)-1].Birth()+1)
+	if woken >= 0 && !o.backwards {
+		return woken
+	}
 	at, found := slices.BinarySearchFunc(ready, last.Birth(), func(t tracer.Thread, birth int) int { return t.Birth() - birth })
 	if o.backwards && !found {
 		at += len(ready) - 1
@@ -37,8 +50,8 @@ func (o inTurn) Next(ready []tracer.Thread, last tracer.Thread) int {
 	return at % len(ready)
 }
 
-func (inTurn) Steps(tracer.Thread) int  { return 0 }
-func (inTurn) Stall(time.Duration) bool { return false }
+func (*inTurn) Steps(tracer.Thread) int  { return 0 }
+func (*inTurn) Stall(time.Duration) bool { return false }
 
 const (
 	// Stepping costs some microseconds an instruction. It is spent on the start

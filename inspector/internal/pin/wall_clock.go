@@ -39,11 +39,22 @@ type clock struct {
 	varied    bool
 	now, busy time.Duration
 	reads     int
-	shown     time.Duration
+	seen      map[dial]sightings
+}
+
+// A dial is one clock as one thread reads it.
+type dial struct {
+	thread int
+	id     int32
+}
+
+type sightings struct {
+	last  time.Duration
+	count uint64
 }
 
 func applyClock(w *World, level Level) {
-	k := &clock{w: w, level: level}
+	k := &clock{w: w, level: level, seen: map[dial]sightings{}}
 	k.varied = (level > Pinned || level == DateOnly) && w.focus.Class != WallClock
 	plan := w.plan()
 	plan.Clock = k
@@ -95,14 +106,20 @@ func (k *clock) read(t tracer.Thread, id int32, call string) time.Duration {
 	k.varied = k.w.reading(WallClock, t, call) && (k.level > Pinned || k.level == DateOnly)
 	tick := k.tick()
 	k.now, k.busy, k.reads = k.now+tick, k.busy+tick, k.reads+1
-	shown, reading := k.now, k.Origin(id)+k.now
+	reading := k.Origin(id) + k.now
 	if k.level == Calm {
-		shown, reading = shown.Truncate(calmGrain), reading.Truncate(calmGrain)
+		reading = reading.Truncate(calmGrain)
 	}
-	if shown != k.shown {
-		k.shown = shown
-		k.w.note(WallClock, uint64(shown)+uint64(t.Birth()))
+	// The digest holds at which of its readings a thread saw each change, so a clock that stands still leaves none.
+	dial := dial{t.Birth(), id}
+	seen := k.seen[dial]
+	if seen.count == 0 {
+		seen.last = k.Origin(id).Truncate(calmGrain)
 	}
+	if reading != seen.last {
+		k.w.observed.Digests[WallClock] += tracer.Mix(tracer.Mix(uint64(reading), seen.count), uint64(t.Birth()))
+	}
+	k.seen[dial] = sightings{reading, seen.count + 1}
 	return reading
 }
 

@@ -21,7 +21,7 @@ import (
 // conclude writes the report, and keeps each cause's files in dir.
 func (s *search) conclude(dir string) {
 	r := s.report
-	r.Runs, r.RuledOut = s.count, pin.Names(s.classes)
+	r.Runs, r.RuledOut = s.count, pin.Names(pin.Without(pin.Classes, pin.Without(pin.Classes, s.classes...)...))
 	switch {
 	case s.unsteady != nil:
 		s.unsteadyCause(dir)

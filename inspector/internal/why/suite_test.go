@@ -90,6 +90,7 @@ python local_hour: time-zone
 python parse: locale
 python string_set dice paced: os-random wall-clock
 node date: wall-clock
+node delta_time: wall-clock
 *node unseeded: os-random
 node uuid: os-random
 node pid: process-id

@@ -206,8 +206,22 @@ static u64 seeded(int frame) { if (frame == 0) srandom(42); return random() + bi
 static u64 utc_hour(int frame) { time_t saved = 1700000000; return gmtime(&saved)->tm_hour; }
 static u64 input(int frame) { return getchar(); }
 
-// For the tests of stopping.
+// For the benchmarks and the tests of stopping.
 
+static u64 compute(int frame) {
+  double x = frame;
+  for (int i = 0; i < 1500000; i++) x = sin(x) + sqrt(i);
+  return x;
+}
+static u64 allocate(int frame) {
+  u64 h = 0;
+  for (int i = 0; i < 80; i++) h += churn(frame);
+  return h;
+}
+static u64 read_clock(int frame) {
+  for (int i = 0; i < 2000; i++) seconds();
+  return 0;
+}
 static u64 hang(int frame) { for (;;) {} }
 
 #define PART(name) {#name, name}
@@ -215,7 +229,8 @@ static const struct { const char *name; u64 (*value)(int); } parts[] = {
   PART(dice), PART(slow_frame), PART(cpu_time), PART(cycles), PART(urandom), PART(pid), PART(pointer), PART(function_pointer),
   PART(unset), PART(unset_crash), PART(arrival), PART(lost_update), PART(chunks), PART(sines), PART(listing), PART(local_hour),
   PART(parse), PART(counter_file), PART(own_slots), PART(pool), PART(spin), PART(paced), PART(timer), PART(child), PART(cancel),
-  PART(sorted_listing), PART(churn), PART(seeded), PART(utc_hour), PART(input), PART(hang),
+  PART(sorted_listing), PART(churn), PART(seeded), PART(utc_hour), PART(input), PART(hang), PART(compute),
+  PART(allocate), PART(read_clock),
 };
 
 int main(int argc, char **argv) {

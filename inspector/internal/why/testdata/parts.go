@@ -135,6 +135,13 @@ var parts = map[string]func(frame int) any{
 		out, err := exec.Command("expr", fmt.Sprint(frame), "+", "1").Output()
 		return fmt.Sprint(out, err)
 	},
+	"compute": func(frame int) any {
+		x := float64(frame)
+		for i := range 1_500_000 {
+			x = math.Sin(x) + math.Sqrt(float64(i))
+		}
+		return int(x)
+	},
 	"seeded": func(frame int) any { return rand.New(rand.NewSource(int64(frame))).Int() },
 }
 

@@ -11,6 +11,13 @@ const derive = (i) => promisify(pbkdf2)(`unit ${i}`, "salt", 5, 4, "sha256");
 const parts = {
   // With a cause.
   date: () => Date.now() % 1000,
+  // A physics step whose length is taken from the clock, with enough work for the compiler's threads to start.
+  delta_time() {
+    const began = performance.now();
+    let x = 0;
+    for (let i = 0; i < 50; i++) x += Math.sin(performance.now() - began) + JSON.stringify(parts.map(i)).length;
+    return x;
+  },
   unseeded: () => Math.random(),
   uuid: () => randomUUID(),
   pid: () => process.pid % 97,
@@ -32,6 +39,11 @@ const parts = {
 
   // Correct.
   sines: (frame) => Math.sin(frame) + Math.exp(frame / 7),
+  compute(frame) {
+    let x = frame;
+    for (let i = 0; i < 1500000; i++) x = Math.sin(x) + Math.sqrt(i);
+    return x;
+  },
   map: (frame) => [...new Map([[{}, frame], [{}, 2], ["a", 3]]).values()],
   sorted_listing: () => readdirSync("levels").sort(),
   in_order: async () => (await Promise.all([0, 1, 2, 3].map(derive))).map((key) => key.toString("hex")),

@@ -86,6 +86,7 @@ PARTS = {
     "local_hour": lambda frame: time.localtime(1700000000).tm_hour,
     "parse": parse,
     # Correct.
+    "compute": lambda frame: sum(i * i % 7 for i in range(700000)),
     "seeded": lambda frame: random.Random(frame).random(),
     "sorted_set": lambda frame: sorted(set(NAMES)),
     "dictionary": lambda frame: [unit.number for unit in {Unit(i): i for i in range(9)}],
