@@ -28,6 +28,7 @@ const StartBytes = "AT_RANDOM"
 
 const (
 	randomDevice, urandomDevice = 0x108, 0x109
+	uuidFile                    = "/proc/sys/kernel/random/uuid"
 	// longestDraw is all that one call gives; the program asks again for the rest.
 	longestDraw = 32<<20 - 1
 	// OpenSSL's pool is seeded with at least this many bytes, and among a thread's first draws.
@@ -61,6 +62,13 @@ func applyRandom(w *World, level Level) {
 	plan := w.plan()
 	plan.OnExec = append(plan.OnExec, func(img tracer.Image) { img.Write(img.Random(), draw(img, StartBytes, 16)) })
 	plan.RandomInstruction = func(t tracer.Thread) uint64 { return binary.LittleEndian.Uint64(draw(t, "rdrand", 8)) }
+	w.onOpen(func(c tracer.Call, i int) {
+		if c.Path(i) == uuidFile {
+			id := draw(c, "a read of "+uuidFile, 16)
+			text := fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
+			c.SetPath(i, w.file(text, []byte(text+"\n")))
+		}
+	})
 	plan.Handle(func(c tracer.Call) { fill(c, "getrandom", c.Arg(0), c.Arg(1)) }, tracer.Getrandom)
 	plan.Handle(func(c tracer.Call) {
 		if device := c.Device(0); device != randomDevice && device != urandomDevice {

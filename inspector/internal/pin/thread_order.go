@@ -16,14 +16,24 @@ var ThreadOrder = &Class{
 	Cure:        "Let each thread write only its own results, and combine them in a fixed order when all have finished.",
 	when:        func(Level) string { return "threads take their turns in another order" },
 	unavailable: tracer.Available,
-	apply: func(w *World, level Level) {
-		var order tracer.Order = &inTurn{}
-		if level > Pinned {
-			random := rand.New(rand.NewPCG(uint64(level), 0))
-			order = choose[tracer.Order](level, &inTurn{backwards: true}, &shuffled{random: random, eager: true}, &shuffled{random: random, stepped: map[int]int{}})
+}
+
+func init() { ThreadOrder.apply = applyOrder }
+
+func applyOrder(w *World, level Level) {
+	var order tracer.Order = &inTurn{}
+	if level > Pinned {
+		random := rand.New(rand.NewPCG(uint64(level), 0))
+		stalls := stallsPerRun
+		if w.setting[WallClock] == Calm {
+			stalls = 0 // they would show on it
 		}
-		w.plan().Order = order
-	},
+		order = choose[tracer.Order](level,
+			&inTurn{backwards: true},
+			&shuffled{random: random, stalls: stalls, eager: true},
+			&shuffled{random: random, stalls: stalls, stepped: map[int]int{}})
+	}
+	w.plan().Order = order
 }
 
 // inTurn lets a thread run until it waits, and then the one born after it, or before it.
@@ -72,7 +82,7 @@ type shuffled struct {
 	before  []tracer.Thread
 	stepped map[int]int // instructions, by birth; nil for none
 	steps   int
-	stalled time.Duration
+	stalls  time.Duration // what is left of them
 }
 
 func (o *shuffled) Next(ready []tracer.Thread, last tracer.Thread) int {
@@ -99,9 +109,9 @@ func (o *shuffled) Steps(t tracer.Thread) int {
 }
 
 func (o *shuffled) Stall(d time.Duration) bool {
-	if d > longestStall || o.stalled > stallsPerRun || o.random.IntN(4) > 0 {
+	if d > longestStall || o.stalls <= 0 || o.random.IntN(4) > 0 {
 		return false
 	}
-	o.stalled += max(d, 100*time.Microsecond)
+	o.stalls -= max(d, 100*time.Microsecond)
 	return true
 }

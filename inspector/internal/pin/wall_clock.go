@@ -29,6 +29,8 @@ const (
 	pinnedUptime = 1000 * time.Second
 	// calmGrain is what a calm clock rounds down to, so that a few readings more or less do not show.
 	calmGrain = 10 * time.Millisecond
+	// calmSleep is the shortest wait that is the program's own, and not a runtime's pause.
+	calmSleep = 500 * time.Microsecond
 )
 
 // A clock moves when it is read and when every thread waits, and so is the same in every run.
@@ -141,12 +143,22 @@ func (k *clock) tick() time.Duration {
 	return tick + choose(k.level, 36*time.Microsecond, hitch, drag) + time.Duration(k.level)*137
 }
 
-func (k *clock) Now() time.Duration        { return k.now }
-func (k *clock) AdvanceTo(t time.Duration) { k.now = max(k.now, t) }
+func (k *clock) Now() time.Duration { return k.now }
 
-// Deadline oversleeps in a variation, as a busy machine does.
+func (k *clock) AdvanceTo(t time.Duration) {
+	if k.level == Calm && t/calmGrain > k.now/calmGrain {
+		k.reads = 0 // it is not spinning, so its readings stay too quick to show
+	}
+	k.now = max(k.now, t)
+}
+
+// Deadline oversleeps in a variation, as a busy machine does. A calm
+// clock sleeps on to its next step, so that small drifts do not add up to one.
 func (k *clock) Deadline(t time.Duration) time.Duration {
-	if length := t - k.now; k.varied && k.level != DateOnly {
+	switch length := t - k.now; {
+	case k.level == Calm && length >= calmSleep:
+		return (t + calmGrain - 1).Truncate(calmGrain)
+	case k.varied && k.level != DateOnly:
 		return t + min(length/8, 20*time.Millisecond) + min(length, 1100*time.Microsecond)
 	}
 	return t

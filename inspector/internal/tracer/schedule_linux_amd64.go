@@ -140,7 +140,12 @@ func (s *session) pass(d time.Duration) {
 	if s.firstSleeper() == nil {
 		return
 	}
-	s.plan.Clock.AdvanceTo(s.plan.Clock.Now() + d)
+	s.wakeAt(s.plan.Clock.Now() + d)
+}
+
+// wakeAt moves the clock, and ends every wait that is then due.
+func (s *session) wakeAt(now time.Duration) {
+	s.plan.Clock.AdvanceTo(now)
 	for t := s.firstSleeper(); t != nil && t.call.deadline <= s.plan.Clock.Now() && s.err == nil; t = s.firstSleeper() {
 		s.expire(t)
 	}
@@ -171,7 +176,7 @@ func (s *session) idle() {
 			}
 		}
 	}
-	s.expire(sleeper)
+	s.wakeAt(sleeper.call.deadline)
 }
 
 // step runs a thread for as few instructions as the order asks, and says whether that was its turn.

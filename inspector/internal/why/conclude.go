@@ -70,7 +70,7 @@ func (s *search) headline() {
 
 func (s *search) cause(dir string, f *finding) {
 	c := &Cause{Class: f.class.Name, Proof: Suspected, First: f.own.first(), Cure: f.class.Cure, Where: s.locate(f)}
-	if f.confirmed {
+	if f.confirmed && f.rival == nil {
 		c.Proof = Confirmed
 	}
 	c.Summary = fmt.Sprintf("%s when %s.", f.own.phrase(), f.class.When(f.level))
@@ -85,7 +85,9 @@ func (s *search) cause(dir string, f *finding) {
 	s.report.RuledOut = slices.DeleteFunc(s.report.RuledOut, func(name string) bool {
 		return name == c.Class || f.hides && slices.Contains(pin.Names(disturbers(f.class)), name)
 	})
-	if f.hides {
+	if f.rival != nil {
+		c.Experiment += " But " + f.rival.Name + " moves the same fields sooner, and neither could be changed without disturbing the other."
+	} else if f.hides {
 		c.Experiment += " Other classes move the same fields, as they disturb this one, so ask again after the cure."
 	}
 	flags := []string{"--vary-only", strings.Join(pin.Names(varied), ",")}

@@ -125,11 +125,22 @@ func (s *search) dropEchoes() {
 	isLater := func(other, f *finding) bool { return slices.Contains(s.later(f.class), other.class) }
 	slices.SortFunc(s.findings, func(a, b *finding) int { return len(s.later(a.class)) - len(s.later(b.class)) })
 	for _, f := range slices.Clone(s.findings) {
-		if f.doubtful && !s.prevails(f) {
-			weigh(f, func(other *finding) bool { return isLater(other, f) })
+		if !f.doubtful || s.prevails(f) {
+			continue
+		}
+		began := f.own.first()
+		if weigh(f, func(other *finding) bool { return isLater(other, f) }); f.own != nil || began == nil {
+			continue
+		}
+		// Each disturbs the other, and the one that was dropped showed sooner: it may have been the cause after all.
+		for _, other := range s.findings {
+			if first := other.own.first(); f.class == pin.WallClock && other.hides && disturbed(f.class, other.a, other.b) && first != nil && first.Frame > began.Frame {
+				other.rival = f.class
+			}
 		}
 	}
 	for _, f := range slices.Clone(s.findings) {
 		weigh(f, func(other *finding) bool { return !isLater(other, f) })
+		f.doubtful = false
 	}
 }

@@ -38,6 +38,8 @@ type finding struct {
 	doubtful bool
 	// hides says that other classes moved the same fields, perhaps by disturbing this one.
 	hides bool
+	// rival is a class that could not be told apart from it.
+	rival *pin.Class
 
 	confirmed            bool
 	same, parted, varied int // the runs of the proof

@@ -65,6 +65,8 @@ c++ delta_time queue: wall-clock
 *go dice: wall-clock
 go delta_time: wall-clock
 *go map_order: os-random
+go timed_work: wall-clock
+go late_arrival: thread-order
 go token: os-random
 go pid: process-id
 *go arrival: thread-order

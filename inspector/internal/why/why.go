@@ -115,10 +115,11 @@ func (s *search) investigate() {
 		s.hunt(level, s.classes)
 	}
 	s.huntBehindOthers()
+	s.dropEchoes()
 	if unlike {
 		s.hunt(pin.Free, s.classes)
+		s.dropEchoes()
 	}
-	s.dropEchoes()
 	for _, f := range s.findings {
 		s.prove(f)
 	}

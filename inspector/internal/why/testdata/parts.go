@@ -53,6 +53,19 @@ var parts = map[string]func(frame int) any{
 		last = time.Now()
 		return int64(dt)
 	},
+	"timed_work": func(int) any {
+		began := time.Now()
+		inGoroutines(4, func(int) { time.Sleep(3 * time.Millisecond) })
+		return time.Since(began).Microseconds()
+	},
+	"late_arrival": func(int) any {
+		arrived := make(chan int, 3)
+		inGoroutines(3, func(i int) {
+			time.Sleep(time.Millisecond)
+			arrived <- i
+		})
+		return []int{<-arrived, <-arrived, <-arrived}
+	},
 	"map_order": func(int) any { return slices.Collect(maps.Keys(army())) },
 	"token":     func(int) any { return crand.Text() },
 	"pid":       func(int) any { return os.Getpid() % 97 },
