@@ -41,6 +41,8 @@ type Focus struct {
 	From  int
 	// Locate asks where the first of them is made.
 	Locate bool
+	// Traceback ends a Python program there, so that it prints its own stack on standard error.
+	Traceback bool
 }
 
 // Observed is what a traced run took from its world.
@@ -89,6 +91,11 @@ func NewWorld(stage Stage, setting Setting, focus Focus) (*World, error) {
 		w.Plan.OnExec = append(w.Plan.OnExec, func(img tracer.Image) { w.isGo = w.isGo || symbols.IsGo(img.Executable()) })
 		// The leak checker traces its own process, which cannot be traced twice.
 		w.extend("LSAN_OPTIONS", ":", "detect_leaks=0")
+		// For a traceback. It reads the clock too, so every run must have it.
+		w.set("PYTHONFAULTHANDLER", "1")
+	}
+	if focus.Traceback {
+		w.avoidCoreFile()
 	}
 	if w.padding != nil {
 		w.pad(stage.Args)
@@ -128,7 +135,21 @@ func (w *World) reading(c *Class, t tracer.Thread, call string) bool {
 	if w.focus.Locate && index == w.focus.From {
 		w.observed.Site = &Site{call, t.Stack()}
 	}
+	if w.focus.Traceback && index == w.focus.From {
+		t.Signal(abortSignal)
+	}
 	return index >= w.focus.From
+}
+
+const abortSignal, killSignal = 6, 9
+
+// avoidCoreFile kills Python outright when it has printed its traceback and raises the signal again.
+func (w *World) avoidCoreFile() {
+	w.Plan.Handle(func(c tracer.Call) {
+		if c.Arg(2) == abortSignal {
+			c.SetArg(2, killSignal)
+		}
+	}, tracer.Tgkill)
 }
 
 func (w *World) note(c *Class, value uint64) {

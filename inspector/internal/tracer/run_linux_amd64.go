@@ -119,7 +119,7 @@ func Run(ctx context.Context, command Command, plan *Plan) (Result, error) {
 
 	s := &session{plan: plan, byID: map[int]*thread{}, early: map[int]unix.WaitStatus{}, grace: command.Grace}
 	s.patience = plan.Patience
-	if plan.OneProcessor && os.Getenv("NOBIND") == "" {
+	if plan.OneProcessor {
 		defer bind()()
 	}
 	if err := s.start(command); err != nil {

@@ -63,6 +63,8 @@ func (t *thread) Yield()             { t.yielded = true }
 func (t *thread) Random() uint64     { return t.random }
 func (t *thread) Executable() string { return t.proc("exe") }
 
+func (t *thread) Signal(signal int) { _ = unix.Tgkill(t.process.id, t.id, unix.Signal(signal)) }
+
 func (t *thread) Read(address uint64, p []byte) bool {
 	return t.move(unix.ProcessVMReadv, address, p)
 }

@@ -106,6 +106,8 @@ type Thread interface {
 	Write(address uint64, p []byte) bool
 	// Stack returns the functions that it is in, the innermost first.
 	Stack() []symbols.Frame
+	// Signal sends it the signal with that number.
+	Signal(int)
 	// Yield has it give way to the others, since it seems to be waiting for them.
 	Yield()
 }

@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -242,7 +241,7 @@ func TestEachProgramGetsExactlyItsCauses(t *testing.T) {
 		t.Run(words, func(t *testing.T) {
 			want := slices.Sorted(strings.FieldsSeq(wanted))
 			report := ask(t, options(t, program(t, words)...))
-			t.Log("runs " + strconv.Itoa(report.Runs))
+			t.Log("runs", report.Runs)
 			if !slices.Equal(causes(report), want) || (report.Verdict == inspector.Equal) != (want == nil) {
 				t.Fatalf("want %v, got:\n%s", want, report)
 			}

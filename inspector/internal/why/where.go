@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 
 	"github.com/dandyscope/dandyscope/inspector/internal/diff"
@@ -54,7 +55,31 @@ func (s *search) locate(f *finding) *Where {
 	}
 	w := &Where{Call: r.Site.Call, Number: last + 1, Of: calls}
 	w.name(r.Site.Stack)
+	if slices.ContainsFunc(r.Site.Stack, func(f symbols.Frame) bool { return f.Function == pythonLoop }) {
+		w.nameInPython(s.focused(pin.Focus{Class: f.class, From: last, Traceback: true}, whole.setting)[0].Stderr)
+	}
 	return w
+}
+
+// pythonLoop is the function in which CPython runs a script.
+const pythonLoop = "_PyEval_EvalFrameDefault"
+
+var (
+	pythonFrame   = regexp.MustCompile(`(?m)^  File "(.*)", line (\d+) in (.*)$`)
+	pythonLibrary = regexp.MustCompile(`^<frozen |/lib(64)?/python3`)
+)
+
+// nameInPython takes the innermost line that is the script's own from a traceback.
+func (w *Where) nameInPython(stderr string) {
+	_, traceback, _ := strings.Cut(stderr, "Current thread ")
+	traceback, _, _ = strings.Cut(traceback, "\n\n")
+	for _, frame := range pythonFrame.FindAllStringSubmatch(traceback, -1) {
+		if !pythonLibrary.MatchString(frame[1]) {
+			w.File, w.Function = frame[1], frame[3]
+			w.Line, _ = strconv.Atoi(frame[2])
+			return
+		}
+	}
 }
 
 // shows says whether a run parts from the finding's control in the same field, and no later.

@@ -110,12 +110,16 @@ static u64 listing(int frame) {
 }
 static u64 local_hour(int frame) { time_t saved = 1700000000; return localtime(&saved)->tm_hour; }
 static u64 parse(int frame) { setlocale(LC_ALL, ""); return atof("2.5") * 100; }
-static u64 counter_file(int frame) {
-  FILE *f = fopen(getenv("COUNTER"), "a");
-  fputc('.', f);
-  long size = ftell(f);
-  fclose(f);
-  return size;
+// Its value is the next letter of PATTERN in each run.
+static u64 pattern(int frame) {
+  static long run;
+  if (frame == 0) {
+    FILE *f = fopen(getenv("COUNTER"), "a");
+    run = ftell(f);
+    fputc('.', f);
+    fclose(f);
+  }
+  return getenv("PATTERN")[run % strlen(getenv("PATTERN"))];
 }
 
 // Correct parts.
@@ -228,7 +232,7 @@ static u64 hang(int frame) { for (;;) {} }
 static const struct { const char *name; u64 (*value)(int); } parts[] = {
   PART(dice), PART(slow_frame), PART(cpu_time), PART(cycles), PART(urandom), PART(pid), PART(pointer), PART(function_pointer),
   PART(unset), PART(unset_crash), PART(arrival), PART(lost_update), PART(chunks), PART(sines), PART(listing), PART(local_hour),
-  PART(parse), PART(counter_file), PART(own_slots), PART(pool), PART(spin), PART(paced), PART(timer), PART(child), PART(cancel),
+  PART(parse), PART(pattern), PART(own_slots), PART(pool), PART(spin), PART(paced), PART(timer), PART(child), PART(cancel),
   PART(sorted_listing), PART(churn), PART(seeded), PART(utc_hour), PART(input), PART(hang), PART(compute),
   PART(allocate), PART(read_clock),
 };

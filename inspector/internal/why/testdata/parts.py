@@ -23,6 +23,13 @@ def in_threads(count, work):
         t.join()
 
 
+def roll_dice(frame):
+    time.monotonic()
+    if frame == 0:
+        random.seed(int(time.time()))  # the clock that matters
+    return random.random()
+
+
 def arrival(frame):
     arrived = []
 
@@ -73,7 +80,7 @@ def child(frame):
 
 PARTS = {
     # With a cause.
-    "dice": lambda frame: random.Random(int(time.time()) + frame).random(),
+    "dice": roll_dice,
     "unseeded": lambda frame: random.random(),
     "string_set": lambda frame: list(set(NAMES)),
     "pid": lambda frame: os.getpid() % 97,

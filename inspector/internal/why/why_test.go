@@ -1,0 +1,201 @@
+//go:build linux && amd64
+
+package why_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/dandyscope/dandyscope/inspector"
+	"github.com/dandyscope/dandyscope/inspector/internal/pin"
+	"github.com/dandyscope/dandyscope/inspector/internal/why"
+)
+
+func TestWhereIsTheLineOfTheCallThatMatters(t *testing.T) {
+	for _, c := range []struct{ words, file, mark, function, call string }{
+		{"c dice", "parts.c", "the clock that matters", "seed_dice", "time"},
+		{"static dice", "parts.c", "the clock that matters", "seed_dice", "time"},
+		{"c urandom", "parts.c", "the entropy that matters", "urandom", "a read of /dev/urandom"},
+		{"c++ device", "parts.cpp", "the entropy that matters", "rollDevice", ""}, // the call depends on the processor
+		{"go dice", "parts.go", "the clock that matters", "main.rollDice", "time.Now"},
+		{"python dice", "parts.py", "the clock that matters", "roll_dice", "clock_gettime"},
+	} {
+		t.Run(c.words, func(t *testing.T) {
+			report := ask(t, options(t, program(t, c.words)...))
+			if len(report.Causes) != 1 || report.Causes[0].Where == nil {
+				t.Fatal(report)
+			}
+			source, _ := os.ReadFile(c.file)
+			before, _, _ := strings.Cut(string(source), c.mark)
+			line, got := strings.Count(before, "\n")+1, report.Causes[0].Where
+			if filepath.Base(got.File) != c.file || got.Line != line || got.Function != c.function || c.call != "" && got.Call != c.call {
+				t.Errorf("want line %d, got %+v", line, got)
+			}
+		})
+	}
+}
+
+// A program that differs for a reason of its own must not have that pinned on whatever was being varied.
+func TestWhatChangesByItselfIsNeverConfirmed(t *testing.T) {
+	patterns := []string{"abcdefg", "ab", "aab", "aabb", "aaab", "aaaab"}
+	for step := 1; step < 7; step++ {
+		patterns = append(patterns, strings.Repeat("a", step)+strings.Repeat("b", 99), strings.Repeat("a", step-1)+"b"+strings.Repeat("a", 99))
+	}
+	random, coins := rand.New(rand.NewPCG(1, 2)), 10
+	if long {
+		coins = 300
+	}
+	for range coins {
+		flips := []byte("a")
+		for range 60 {
+			flips = append(flips, "ab"[random.IntN(2)])
+		}
+		if strings.Contains(string(flips[:6]), "b") {
+			patterns = append(patterns, string(flips))
+		}
+	}
+	for _, pattern := range patterns {
+		t.Setenv("COUNTER", filepath.Join(t.TempDir(), "counter"))
+		t.Setenv("PATTERN", pattern)
+		report := ask(t, options(t, program(t, "c pattern")...))
+		noticed := strings.Contains(strings.Repeat(pattern, 6)[:6], "b")
+		if got := causes(report); noticed && !slices.Equal(got, []string{"unknown?"}) || !noticed && got != nil {
+			t.Errorf("%s:\n%s", pattern, report)
+		}
+	}
+}
+
+func compareFiles(ctx context.Context, a, b string, opts inspector.CompareOptions) (*inspector.Report, error) {
+	var files []*inspector.File
+	for _, path := range []string{a, b} {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		f, err := inspector.Open(ctx, path, strings.NewReader(string(text)), inspector.OpenOptions{})
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, f)
+	}
+	return inspector.Compare(ctx, files[0], files[1], opts)
+}
+
+func TestWithoutTracingTheEnvironmentIsVariedAndTheRestIsUntested(t *testing.T) {
+	forbidden := func(c *pin.Class) error {
+		if c.ByEnvironment {
+			return nil
+		}
+		return errors.New("tracing is forbidden here")
+	}
+	for words, want := range map[string][]string{
+		"c unset local_hour": {"time-zone", "uninitialised"},
+		"c urandom":          {"unknown?"},
+		"c listing":          nil,
+	} {
+		report, err := why.Investigate(t.Context(), options(t, program(t, words)...), compareFiles, forbidden)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !slices.Equal(causes(report), want) || len(report.Untested) != 7 || !strings.Contains(report.Summary, "7 could not be tried") ||
+			slices.Contains(report.RuledOut, "file-order") {
+			t.Errorf("%s:\n%s", words, report)
+		}
+	}
+}
+
+func TestAProgramThatRefusesToBeTracedIsStillTried(t *testing.T) {
+	script := `grep -q 'TracerPid:.0' /proc/$$/status || exit 9; exec "$@"`
+	report := ask(t, options(t, append([]string{"sh", "-c", script, "sh"}, program(t, "c unset")...)...))
+	if !slices.Equal(causes(report), []string{"uninitialised"}) || len(report.Untested) != 7 || !strings.Contains(report.Untested[0].Reason, "exit status 9") {
+		t.Error(report)
+	}
+}
+
+func TestACausesLogsShowItsFirstDifference(t *testing.T) {
+	opts := options(t, append([]string{"sh", "-c", `"$@" >{out}; echo chatter $$`, "sh"}, program(t, "c input unset")...)...)
+	opts.Stdin = []byte("A")
+	report := ask(t, opts)
+	if !slices.Equal(causes(report), []string{"uninitialised"}) {
+		t.Fatal(report)
+	}
+	c := report.Causes[0]
+	shown, err := compareFiles(t.Context(), c.Logs[0], c.Logs[1], inspector.CompareOptions{})
+	if err != nil || shown.First.Frame != 7 || shown.First.Object != "unset" || c.First.Frame != 7 {
+		t.Errorf("%v %v", shown, err)
+	}
+	if log, _ := os.ReadFile(c.Logs[1]); !strings.Contains(string(log), fmt.Sprint("v", int('A'))) {
+		t.Errorf("the run did not read its input:\n%s", log)
+	}
+	if kept, _ := filepath.Glob(filepath.Join(opts.Dir, "*", "*")); len(kept) != 4 {
+		t.Errorf("want two logs, the panel's file and the input, got %v", kept)
+	}
+}
+
+func TestRunsThatCouldMeetGoOneAtATime(t *testing.T) {
+	program(t, "c seeded")
+	lock := filepath.Join(t.TempDir(), "lock")
+	for name, script := range map[string]string{
+		"a lock":         `mkdir "$1" || exit 1; sleep 0.05; rmdir "$1"; echo '{"frame":0,"x":1}' >{out}`,
+		"its log's path": `echo '{"frame":0,"path":"{out}"}' >{out}`,
+	} {
+		opts := options(t, "sh", "-c", script, "sh", lock)
+		report := ask(t, opts)
+		if left, _ := os.ReadDir(opts.Dir); report.Verdict != inspector.Equal || len(left) > 0 {
+			t.Errorf("%s left %v:\n%s", name, left, report)
+		}
+	}
+}
+
+func TestAPacedGameTakesNoRealTimeToWait(t *testing.T) {
+	program(t, "c seeded")
+	// Only a traced run sleeps, and for longer than the time limit.
+	script := `grep -q 'TracerPid:.0' /proc/$$/status || sleep 86400; echo '{"frame":0,"x":1}'`
+	if report := ask(t, options(t, "sh", "-c", script)); report.Verdict != inspector.Equal || len(report.Untested) > 0 {
+		t.Error(report)
+	}
+}
+
+func TestACommandWithNothingToCompareIsAnError(t *testing.T) {
+	for want, command := range map[string][]string{
+		"cannot run the command":     {"./no-such-program"},
+		"exit status 3\n  no assets": {"sh", "-c", "echo no assets >&2; exit 3"},
+		"wrote no log":               {"true", "{out}"},
+		"did not end within 50ms":    program(t, "c hang"),
+		"log":                        {"true"},
+	} {
+		opts := options(t, command...)
+		if strings.Contains(want, "within") {
+			opts.Timeout = 50 * time.Millisecond
+		}
+		_, err := inspector.Why(t.Context(), opts, inspector.OpenOptions{})
+		if left, _ := os.ReadDir(opts.Dir); err == nil || !strings.Contains(err.Error(), want) || len(left) > 0 {
+			t.Errorf("want %q, got %v, and left %v", want, err, left)
+		}
+	}
+}
+
+func TestCancellingEndsTheSearchAtAnyRun(t *testing.T) {
+	for _, last := range []int{1, 2, 4, 9, 18, 23} {
+		ctx, cancel := context.WithCancel(t.Context())
+		opts := options(t, program(t, "c dice")...)
+		opts.Progress = func(run int, _ string) {
+			if run == last {
+				cancel()
+			}
+		}
+		_, err := inspector.Why(ctx, opts, inspector.OpenOptions{})
+		if left, _ := os.ReadDir(opts.Dir); !errors.Is(err, context.Canceled) || len(left) > 0 {
+			t.Errorf("at run %d: %v, and left %v", last, err, left)
+		}
+		cancel()
+	}
+}
