@@ -10,14 +10,9 @@ import (
 
 // WallClock is any clock: the date, elapsed time and processor time.
 var WallClock = &Class{
-	Name: "wall-clock",
-	Cure: "Count frames in place of time, and take seeds from the replay. If the field only reports a timing, leave it out with --ignore.",
-	when: func(level Level) string {
-		if level == DateOnly {
-			return "the clock reads another date and time"
-		}
-		return "the clock reads another time and runs at another pace"
-	},
+	Name:        "wall-clock",
+	Cure:        "Count frames in place of time, and take seeds from the replay. If the field only reports a timing, leave it out with --ignore.",
+	when:        func(Level) string { return "the clock reads other times" },
 	unavailable: tracer.Available,
 }
 
