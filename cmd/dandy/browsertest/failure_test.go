@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/url"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -77,4 +78,68 @@ func TestAProofIsKeptAfterBack(t *testing.T) {
 	b.eval(`history.back()`)
 	b.waitText(sentence, paperVerdict)
 	b.waitText("#why h2", "confirmed")
+}
+
+// faultyGame speaks the protocol, and from its tenth frame on makes the mistake that its argument names.
+const faultyGame = `while read -r verb n rest; do
+	case $verb in
+	hello) echo '{"dandy":1,"snapshots":true}' ;;
+	start) frame=0 x=0 unsaved=0 ;;
+	save) eval "slot$n='frame=$frame x=$x'" ;;
+	load) eval "eval \$slot$n" ;;
+	state) echo "{\"object\":\"ship\",\"x\":$x,\"y\":1}" ;;
+	step)
+		frame=$((frame + 1)) x=$((x + 1))
+		[ $frame -lt 10 ] || case $1 in
+		divergence) x=$$ ;;
+		rollback) unsaved=$((unsaved + 1)) x=$unsaved ;;
+		invariant) echo '{"fail":"the hull is below zero"}' ;;
+		crash) echo 'the hull gave way' >&2 && exit 3 ;;
+		hang) exec sleep 60 ;;
+		esac ;;
+	esac
+	echo ok
+done`
+
+func TestTheLinkOfEveryKindOfFailureNamesIt(t *testing.T) {
+	protocol := func(mistake string) []string {
+		return []string{"--frames", "30", "--hang", "2s", "--", "sh", writeFile(t, "game.sh", faultyGame), mistake}
+	}
+	monkey := func(fault, seed string) []string {
+		return []string{"--input", "monkey", "--seed", seed, "--frames", "600", "--schedules", "1", "--fault", fault}
+	}
+	b := open(t, "inspect.html")
+	for _, c := range []struct {
+		title string
+		args  []string
+	}{
+		{"Diverged", protocol("divergence")}, {"Rollback failed", protocol("rollback")}, {"Invariant broken", protocol("invariant")},
+		{"Crashed", protocol("crash")}, {"Hung", protocol("hang")},
+		{"Diverged", []string{"--frames", "120", "--fault", "stale-bullets"}},
+		{"Hazard", []string{"--frames", "120", "--schedule", "0", "--fault", "missing-wait"}},
+		{"Invariant broken", monkey("tap-in-transition", "3")}, {"Crashed", monkey("dead-target", "1")}, {"Soft lock", monkey("stuck-blocker", "1")},
+	} {
+		var found struct {
+			Link  string
+			Frame int
+		}
+		b.check(json.Unmarshal([]byte(dandy(t, append([]string{"verify", "--json"}, c.args...)...)), &found))
+		_, fragment, ok := strings.Cut(found.Link, "#")
+		if !ok {
+			t.Fatalf("%v gives no link", c.args)
+		}
+		if keys, _ := url.ParseQuery(fragment); keys.Has("frame") {
+			found.Frame, _ = strconv.Atoi(keys.Get("frame"))
+		}
+		b.eval(`location.hash = ""`)
+		b.waitText("#empty", "Drop two runs")
+		b.eval(`location.hash = args[0]`, fragment)
+		b.waitFailure(c.title)
+		b.shot("failure-" + c.args[len(c.args)-1])
+		// A game that crashed or hung has not logged the frame in which it did.
+		b.wait(`[args[0], args[0] - 1].includes(Number(document.querySelector("#frame").value))`, found.Frame)
+		if problem := b.text("#notices"); problem != "" {
+			t.Errorf("%v: %s", c.args, problem)
+		}
+	}
 }
