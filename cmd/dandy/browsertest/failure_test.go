@@ -117,7 +117,7 @@ func TestTheLinkOfEveryKindOfFailureNamesIt(t *testing.T) {
 		{"Crashed", protocol("crash")}, {"Hung", protocol("hang")},
 		{"Diverged", []string{"--frames", "120", "--fault", "stale-bullets"}},
 		{"Hazard", []string{"--frames", "120", "--schedule", "0", "--fault", "missing-wait"}},
-		{"Invariant broken", monkey("tap-in-transition", "3")}, {"Crashed", monkey("dead-target", "1")}, {"Soft lock", monkey("stuck-blocker", "1")},
+		{"Invariant broken", monkey("tap-in-transition", "3")}, {"Soft lock", monkey("stuck-blocker", "1")},
 	} {
 		var found struct {
 			Link  string

@@ -82,6 +82,10 @@ func (d *Desk) blame(f *Failure, compared *verdict) (*verdict, *cause.Cause) {
 		At: min(at, len(d.numbers)-1), Failed: true,
 	}
 	v.Sentence = cmp.Or(f.Summary, fmt.Sprintf("%s at frame %d.", v.Title, f.Frame))
+	// The cause's own summary stands right under the headline.
+	if f.Kind == hazardKind && f.Cause != nil && (f.Summary == "" || f.Summary == f.Cause.Summary) {
+		v.Sentence = fmt.Sprintf("A hazard at frame %d: %s.", f.Frame, f.Cause.Class)
+	}
 	for _, line := range f.Details {
 		v.note(diff.NoteRemark, line)
 	}
@@ -147,7 +151,7 @@ func (h *hazardSearch) failure() *Failure {
 		return nil
 	}
 	first := &h.first[0]
-	f := &Failure{Kind: hazardKind, Frame: first.Frame, Cause: first, Summary: fmt.Sprintf("A hazard at frame %d: %s.", first.Frame, first.Class)}
+	f := &Failure{Kind: hazardKind, Frame: first.Frame, Cause: first}
 	for _, other := range h.first[1:] {
 		f.Details = append(f.Details, fmt.Sprintf("Also %s, first at frame %d. %s", other.Class, other.Frame, other.Summary))
 	}
