@@ -2,9 +2,11 @@ package inspector
 
 import (
 	"context"
+	"errors"
 
 	"github.com/dandyscope/dandyscope/inspector/internal/cause"
 	"github.com/dandyscope/dandyscope/inspector/internal/diff"
+	"github.com/dandyscope/dandyscope/inspector/internal/importer"
 )
 
 type (
@@ -16,6 +18,8 @@ type (
 	PeerReport = diff.PeerReport
 	// A Difference is a frame, object and field, with both values.
 	Difference = diff.Difference
+	// A Gap is something that was not compared, and is no noise.
+	Gap = diff.Gap
 	// A Verdict is the outcome of a comparison.
 	Verdict = diff.Verdict
 	// A Note is one line of a report, with its kind.
@@ -33,6 +37,7 @@ const (
 	Renumbered      = diff.Renumbered      // the same objects under other ids
 	Diverged        = diff.Diverged        // state or events differ
 	Shorter         = diff.Shorter         // equal as far as both go, and one ends early
+	Incomplete      = diff.Incomplete      // equal but for a gap, where the options allow none
 	Equal           = diff.Equal
 )
 
@@ -45,8 +50,26 @@ const (
 )
 
 // Compare finds where two runs first part, and why where they hold the evidence.
+// Two logs are read again by one plan, chosen from both.
 func Compare(ctx context.Context, a, b *File, opts CompareOptions) (*Report, error) {
-	pair, err := diff.NewPair(a.run(), b.run(), opts)
+	// An option that picks frames may pick those that abridging passes over.
+	if opts.Range == "" && opts.Offset == 0 {
+		if report, err := compare(ctx, true, a, b, opts); !errors.Is(err, importer.ErrNeedsAll) {
+			return report, err
+		}
+	}
+	return compare(ctx, false, a, b, opts)
+}
+
+func compare(ctx context.Context, abridge bool, a, b *File, opts CompareOptions) (*Report, error) {
+	if err := opts.Check(); err != nil {
+		return nil, err
+	}
+	files, err := readTogether(ctx, abridge, a, b)
+	if err != nil {
+		return nil, err
+	}
+	pair, err := diff.NewPair(files[0].run(), files[1].run(), opts)
 	if err != nil {
 		return nil, err
 	}
@@ -54,24 +77,35 @@ func Compare(ctx context.Context, a, b *File, opts CompareOptions) (*Report, err
 	if err != nil {
 		return nil, err
 	}
-	report.Warnings = namedWarnings(a, b)
+	report.Warnings = append(namedWarnings(files...), report.Warnings...)
 	return report, nil
+}
+
+// CompareSources is [Compare] for files that have not been read.
+func CompareSources(ctx context.Context, a, b Source, read OpenOptions, opts CompareOptions) (*Report, error) {
+	return Compare(ctx, a.unread(read), b.unread(read), opts)
 }
 
 // ComparePeers says which of any number of runs agree, and which are odd.
 func ComparePeers(ctx context.Context, files []*File, opts CompareOptions) (*PeerReport, error) {
-	peers := diff.Peers{Options: opts}
+	peers := diff.Peers{Options: opts, Compare: func(ctx context.Context, a, b int, opts CompareOptions) (*Report, error) {
+		return Compare(ctx, files[a], files[b], opts)
+	}}
 	for _, f := range files {
-		if _, err := peers.Add(ctx, f.run()); err != nil {
+		if _, err := peers.Add(ctx, f.name); err != nil {
 			return nil, err
 		}
 	}
-	report, err := peers.Report(ctx)
-	if err != nil {
-		return nil, err
+	return peers.Report(ctx)
+}
+
+// ComparePeerSources is [ComparePeers] for files that have not been read.
+func ComparePeerSources(ctx context.Context, sources []Source, read OpenOptions, opts CompareOptions) (*PeerReport, error) {
+	files := make([]*File, len(sources))
+	for i, s := range sources {
+		files[i] = s.unread(read)
 	}
-	report.Warnings = namedWarnings(files...)
-	return report, nil
+	return ComparePeers(ctx, files, opts)
 }
 
 func namedWarnings(files ...*File) (all []string) {

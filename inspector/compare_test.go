@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/dandyscope/dandyscope/inspector"
+	"github.com/dandyscope/dandyscope/inspector/internal/diff"
 )
 
 func compareFiles(t tester, a, b *inspector.File, opts inspector.CompareOptions) *inspector.Report {
@@ -91,8 +92,8 @@ func TestVerdicts(t *testing.T) {
 		{name: "a field missing where its kind has it", a: "1 r1 x:1 dead:true|1 r2 x:2 dead:true", b: "1 r1 x:1 dead:true|1 r2 x:2", want: "diverged 1 r2 dead true -"},
 		{name: "a longer list", a: "1 s:1 v:[1,2]", b: "1 s:1 v:[1,2,3]", want: "diverged 1 v.2 - 3"},
 		{name: "null against a value", a: "1 s:1 v:null", b: "1 s:1 v:5", want: "diverged 1 v - 5"},
-		{name: "a field that one side logs", a: "1 a x:1 hp:3", b: "1 a X:1", want: "equal", says: "only A logs them: hp"},
-		{name: "objects that one side logs", a: `1 hash:"a"`, b: `1 hash:"a"|1 a x:1`, want: "equal", says: "only B logs them: objects"},
+		{name: "a field that one side logs", a: "1 a x:1 hp:3", b: "1 a X:1", want: "equal", says: "only A logs: hp"},
+		{name: "objects that one side logs", a: `1 hash:"a"`, b: `1 hash:"a"|1 a x:1`, want: "equal", says: "only B logs: objects"},
 		{name: "notes", a: "1 x:1 @t:1", b: "1 x:1 @t:2", want: "equal"},
 		{name: "checksums however printed", a: `1 crc:"0x0F3A11C2"|2 crc:"ff3a11c2"`, b: `1 hash:255463874|2 hash:-12971582`, want: "equal"},
 		{name: "small checksums are not respelled", a: `1 hash:"10"`, b: `1 hash:"16"`, want: "diverged 1 hash 10 16", says: "log the input and each object's fields"},
@@ -165,7 +166,7 @@ func TestVerdicts(t *testing.T) {
 				t.Errorf("got %q, want %q and %q:\n%s", outline(report), c.want, c.says, report)
 			}
 			asTraces := compareFiles(t, openText(t, exported(t, a, "trace")), openText(t, exported(t, b, "trace")), c.opts)
-			if asTraces.String() != report.String() {
+			if report.Omit(diff.NoteLine); asTraces.String() != report.String() {
 				t.Errorf("as logs:\n%sas traces:\n%s", report, asTraces)
 			}
 			c.opts.Offset = -c.opts.Offset
@@ -227,7 +228,7 @@ func TestThePapersLogs(t *testing.T) {
 func TestTheReportsJSONIsTheContracts(t *testing.T) {
 	r := compareFiles(t, openText(t, short("0 s:1|0 a hp:1|1 s:1|1 a hp:1|2 s:1")), openText(t, short("0 s:1|0 a hp:1|1 s:1|1 a x:1|2 s:1")), inspector.CompareOptions{})
 	got, _ := json.Marshal(r)
-	want := `{"verdict":"diverged","frames_compared":2,"schedule":"unknown","first":{"frame":1,"object":"a","field":"hp","a":"1","b":null},`
+	want := `{"verdict":"diverged","frames_compared":2,"schedule":"unknown","first":{"frame":1,"object":"a","field":"hp","a":"1","b":null,"line_a":4,"line_b":4},`
 	if !strings.HasPrefix(string(got), want) {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

@@ -1,16 +1,11 @@
 package inspector
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 
 	"github.com/dandyscope/dandyscope/inspector/internal/desk"
-	"github.com/dandyscope/dandyscope/inspector/internal/diff"
-	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
 // A DeskGame shows the traces that a game recorded in that game's own way.
@@ -27,7 +22,7 @@ type Desk struct {
 	options  CompareOptions
 	failure  *desk.Failure // the one that the link names
 	files    []desk.File
-	received [2][]byte // all of a growing log, which must be read anew each time
+	received [2][]byte // all of a log, which is read anew when either grows, and shown as it stands
 	desk     *desk.Desk
 }
 
@@ -73,13 +68,22 @@ func (d *Desk) receive(ctx context.Context, params []byte, contents [][]byte) er
 	if len(q.Sides) != len(contents) || len(q.Sides) != len(d.files) || len(q.Sides) > len(d.received) {
 		return errors.New("the inspector shows one file or two")
 	}
+	changed := false
 	for i, side := range q.Sides {
-		wasGrowing := d.files[i].Growing
-		d.files[i].Name, d.files[i].Growing = side.Name, side.Growing
-		if err := d.read(ctx, i, contents[i], wasGrowing); err != nil {
+		f := &d.files[i]
+		isNews := f.Trace == nil || len(contents[i]) > 0 || f.Growing != side.Growing
+		if f.Name, f.Growing = side.Name, side.Growing; !isNews {
+			continue
+		}
+		if err := d.take(i, contents[i]); err != nil {
 			return err
 		}
-		contents[i] = nil // a log's text is not needed again, and may be most of the memory
+		changed = changed || f.Format != "trace"
+	}
+	if changed {
+		if err := d.readLogs(ctx); err != nil {
+			return err
+		}
 	}
 	if d.desk != nil {
 		return d.desk.Grow(ctx, d.files)
@@ -92,59 +96,5 @@ func (d *Desk) receive(ctx context.Context, params []byte, contents [][]byte) er
 		d.desk = opened
 		opened.SetFailure(d.failure)
 	}
-	return err
-}
-
-// read takes a side's first bytes, or its next.
-func (d *Desk) read(ctx context.Context, side int, content []byte, wasGrowing bool) (err error) {
-	f := &d.files[side]
-	switch {
-	case f.Format == "trace":
-		_, err = f.Trace.Write(content)
-	case f.Trace != nil && len(content) == 0 && (f.Growing || !wasGrowing):
-		return nil
-	case f.Trace != nil || !trace.Detect(content):
-		return d.readLog(ctx, side, content)
-	case f.Growing:
-		f.Trace = new(trace.Trace)
-		_, err = f.Trace.Write(content)
-	default:
-		f.Trace, err = trace.Open(content)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", diff.Printable(f.Name), err)
-	}
-	if f.Format, f.Warnings = "trace", nil; !f.Growing {
-		f.Warnings = FromTrace(f.Name, f.Trace).Warnings()
-	}
-	return nil
-}
-
-func (d *Desk) readLog(ctx context.Context, side int, content []byte) error {
-	f := &d.files[side]
-	if f.Growing || f.Trace != nil {
-		d.received[side] = append(d.received[side], content...)
-		content = d.received[side]
-	}
-	options, size := d.reading, float64(len(content))
-	options.Progress = func(read int64) { d.progress("Reading "+f.Name, float64(read)/size) }
-	file, err := Open(ctx, f.Name, bytes.NewReader(content), options)
-	switch {
-	case err != nil && f.Growing:
-		// So far there may be only a banner, or half a line.
-		f.Trace, f.Warnings = cmp.Or(f.Trace, new(trace.Trace)), []string{err.Error()}
-		return nil
-	case err != nil:
-		return err
-	case f.Growing && file.log != nil:
-		// More lines of the last frame may be on their way, so it waits until the next begins.
-		run := file.run()
-		f.Format, f.Warnings, f.Trace, run.Cut = file.Format(), nil, new(trace.Trace), false
-		w := trace.NewWriter(f.Trace, trace.Header{Meta: run.Meta()})
-		w.Uncompressed = true
-		return cmp.Or(run.Record(w, 0, run.Len-1, ctx.Err), w.Close())
-	}
-	f.Format, f.Warnings = file.Format(), file.Warnings()
-	f.Trace, err = file.Trace(ctx)
 	return err
 }

@@ -14,10 +14,11 @@ func (d *Desk) setOptions(typed map[string]string) (err error) {
 	d.reading = OpenOptions{
 		Key: typed["key"], FrameKey: typed["frame-key"], Pattern: typed["pattern"],
 		FrameMarker: typed["marker"], Rollback: typed["rollback"] != "",
+		Lines: typed["lines"] != "", Objects: splitList(typed["objects"]), Layout: strings.TrimSpace(typed["layout"]),
 	}
 	d.options = CompareOptions{
 		Ignore: splitList(typed["ignore"]), Only: splitList(typed["only"]),
-		Tolerance: strings.TrimSpace(typed["tolerance"]), Range: strings.TrimSpace(typed["range"]),
+		Tolerance: strings.TrimSpace(typed["tolerance"]), Range: strings.TrimSpace(typed["range"]), Strict: typed["strict"] != "",
 	}
 	if offset := strings.TrimSpace(typed["offset"]); offset != "" {
 		if d.options.Offset, err = strconv.ParseInt(offset, 10, 64); err != nil {

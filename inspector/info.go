@@ -13,7 +13,7 @@ import (
 
 // Info is what "dandy info --json" prints.
 type Info struct {
-	Format    string   `json:"format"` // trace, jsonl, csv, hashes, log, chrome or pattern
+	Format    string   `json:"format"` // trace, jsonl, csv, hashes, pairs, text, log, chrome, pattern or binary
 	Frames    int      `json:"frames"`
 	Objects   int      `json:"objects"` // distinct names
 	Events    int64    `json:"events"`  // a profiler's instants among them
@@ -26,9 +26,10 @@ type Info struct {
 
 	FirstFrame    *int64   `json:"first_frame,omitempty"`
 	LastFrame     *int64   `json:"last_frame,omitempty"`
-	ObjectRecords int64    `json:"object_records"` // each object once for each frame that it is in
-	Unfinished    int64    `json:"unfinished"`     // spans that never end
-	Skipped       int      `json:"skipped"`        // lines or events that held no record
+	ObjectRecords int64    `json:"object_records"`    // each object once for each frame that it is in
+	Unfinished    int64    `json:"unfinished"`        // spans that never end
+	Skipped       int      `json:"skipped"`           // lines or events that held no record
+	Reading       string   `json:"reading,omitempty"` // how a log was read
 	FrameMarker   string   `json:"frame_marker,omitempty"`
 	Title         string   `json:"title,omitempty"`
 	Recipe        []string `json:"recipe,omitempty"`
@@ -47,7 +48,7 @@ func (f *File) Info(ctx context.Context) (*Info, error) {
 	run := f.run()
 	info := &Info{
 		Format: f.Format(), Frames: run.Len, Events: run.Totals.Events, ObjectRecords: run.Totals.Objects,
-		Warnings: append([]string{}, f.Warnings()...), Truncated: run.Cut,
+		Warnings: append([]string{}, f.Warnings()...), Truncated: run.Truncated, Reading: run.Reading,
 	}
 	if f.log != nil {
 		info.Objects, info.Skipped, info.FrameMarker = f.log.Objects, f.log.Skipped, f.log.FrameMarker
@@ -139,6 +140,7 @@ func (info *Info) String() string {
 		frames += ", cut short"
 	}
 	row("format", info.Format)
+	row("read as", info.Reading)
 	row("title", info.Title)
 	row("recipe", strings.Join(info.Recipe, " "))
 	row("frames", frames)

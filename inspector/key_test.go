@@ -19,9 +19,9 @@ func TestAColumnThatListsTheSameThingsEachFrameNamesTheObjects(t *testing.T) {
 		"frame,score\n1,0\n1,1\n2,2\n2,3\n":  "",
 		"frame,score\n1,0\n1,1\n":            "",
 	} {
-		warnings := strings.Join(openText(t, log).Warnings(), "\n")
-		if key == "" && !strings.Contains(warnings, "told twice") || key != "" && !strings.Contains(warnings, `took "`+key+`"`) {
-			t.Errorf("%q: want the key %q: %s", log, key, warnings)
+		info, err := openText(t, log).Info(t.Context())
+		if _, got, _ := strings.Cut(info.Reading, `objects by "`); err != nil || strings.TrimSuffix(got, `" (--key)`) != key {
+			t.Errorf("%q: want the key %q: %s, %v", log, key, info.Reading, err)
 		}
 	}
 }

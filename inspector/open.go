@@ -1,14 +1,13 @@
 package inspector
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"sync"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/dandyscope/dandyscope/inspector/internal/diff"
 	"github.com/dandyscope/dandyscope/inspector/internal/importer"
@@ -20,87 +19,65 @@ var ErrTooLarge = importer.ErrTooLarge
 
 // OpenOptions say how to read a log. The zero value suits most.
 type OpenOptions struct {
-	Key         string      // the column that names objects, in place of "object"
-	FrameKey    string      // the column that numbers frames, in place of "frame" or "tick"
+	Key         string      // the column that names objects, or several with commas between
+	FrameKey    string      // the column or label that numbers frames
 	Pattern     string      // a regular expression whose named groups are columns
 	FrameMarker string      // the span that delimits frames in a Chrome trace
-	Rollback    bool        // keep only the last telling of each frame
+	Rollback    bool        // whatever a frame gives twice was rolled back
 	MaxUnpacked int64       // bytes after decompression; 0 stands for 4 GiB
 	Progress    func(int64) // called with the bytes of the file read so far
+	Lines       bool        // compare line by line, guessing nothing
+	Objects     []string    // lists that hold objects, and the field that names them, as in world.bodies[id]
+	Layout      string      // names and types for a binary file's bytes, as in skip:8,x:f32
+	AnyText     bool        // accept prose and bytes that hold no records, as "dandy diff" does
+}
+
+func (o OpenOptions) forImporter() importer.Options {
+	return importer.Options{
+		Key: o.Key, FrameKey: o.FrameKey, Pattern: o.Pattern, FrameMarker: o.FrameMarker, Rollback: o.Rollback,
+		Lines: o.Lines, Objects: o.Objects, Layout: o.Layout, AnyText: o.AnyText, MaxUnpacked: o.MaxUnpacked, Progress: o.Progress,
+	}
 }
 
 // A File is an open trace or log. It is safe for concurrent use.
 type File struct {
-	name string
-	log  *importer.Log // nil for a trace
+	name   string
+	source importer.Source // of a file that was read from bytes
+	log    *importer.Log   // nil for a trace
 
 	mu    sync.Mutex
 	trace *trace.Trace
 }
 
 // Open reads a trace or a log of any supported format, which it tells from the
-// content. The name stands in errors and reports.
+// content. The name stands in errors and reports. A log keeps its bytes, since
+// [Compare] reads it again with the other; [CompareSources] needs less memory.
 func Open(ctx context.Context, name string, r io.Reader, opts OpenOptions) (*File, error) {
-	f := &File{name: name}
-	err := read(ctx, name, r, opts, func(in *importer.Input) (err error) {
-		if !in.IsTrace() {
-			f.log, err = in.Log()
-			return err
-		}
-		data := bytes.NewBuffer(make([]byte, 0, sizeOf(r)+bytes.MinRead))
-		if _, err = data.ReadFrom(in); err == nil {
-			f.trace, err = trace.Open(data.Bytes())
-		}
-		return err
-	})
+	t := newTape(r)
+	files, err := readTogether(ctx, false, Source{name, func() (io.ReadCloser, error) { return t, nil }}.unread(opts))
 	if err != nil {
 		return nil, err
 	}
+	f := files[0]
+	f.source.Open, f.source.Progress = inMemory(name, t.kept.Bytes()).Open, nil
 	return f, nil
-}
-
-// sizeOf returns how many bytes r is likely to hold, so that a trace is read without being copied.
-func sizeOf(r io.Reader) int64 {
-	switch r := r.(type) {
-	case interface{ Len() int }:
-		return int64(r.Len())
-	case interface{ Stat() (fs.FileInfo, error) }:
-		if info, err := r.Stat(); err == nil {
-			return min(max(info.Size(), 0), importer.MaxUnpacked)
-		}
-	}
-	return 0
 }
 
 // Check reads a file as [Open] does but keeps none of it, so that memory stays
 // flat. The count of frames is an estimate for a log that is far out of order,
 // and for a Chrome trace.
 func Check(ctx context.Context, name string, r io.Reader, opts OpenOptions) (format string, frames int, err error) {
-	err = read(ctx, name, r, opts, func(in *importer.Input) (err error) {
-		if !in.IsTrace() {
-			format, frames, err = in.Check()
-			return err
-		}
-		_, totals, _, err := trace.Check(in)
-		format, frames = importer.Trace, int(totals.Frames)
-		return err
-	})
-	return format, frames, err
-}
-
-func read(ctx context.Context, name string, r io.Reader, opts OpenOptions, use func(*importer.Input) error) error {
-	in, err := importer.NewInput(ctx, r, importer.Options(opts))
-	if err == nil {
-		defer in.Close()
-		err = use(in)
+	in, err := importer.NewInput(ctx, Source{name, func() (io.ReadCloser, error) { return io.NopCloser(r), nil }}.unread(opts).source)
+	if err != nil {
+		return "", 0, cmp.Or(ctx.Err(), err)
 	}
-	if err == nil || ctx.Err() != nil {
-		return ctx.Err()
+	defer in.Close()
+	if !in.IsTrace() {
+		format, frames, err = in.Check()
+		return format, frames, cmp.Or(ctx.Err(), err)
 	}
-	if named, ok := errors.AsType[*fs.PathError](err); ok {
-		err = named.Err
-	}
-	return fmt.Errorf("%s: %w", diff.Printable(name), err)
+	_, totals, _, err := trace.Check(in)
+	return importer.Trace, int(totals.Frames), cmp.Or(ctx.Err(), in.Blame(err))
 }
 
 // FromTrace returns a file for a trace that is already in memory, and may still grow.
@@ -127,7 +104,12 @@ func (f *File) run() *diff.Run {
 	if f.log != nil {
 		return diff.OfLog(f.name, f.log)
 	}
-	return diff.OfTrace(f.name, f.trace)
+	run := diff.OfTrace(f.name, f.trace)
+	// One that is still being written has no end either, and that is no gap.
+	if f.source.Open != nil && f.trace.Truncated() {
+		run.Asides = append(run.Asides, importer.Aside{Kind: importer.GapCut, Gap: true, Count: 1, Digest: xxhash.Sum64String(f.name)})
+	}
+	return run
 }
 
 // Trace returns f as a trace. A log is converted at the first call, and

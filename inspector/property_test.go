@@ -228,7 +228,7 @@ func TestExportThenImportIsEqual(t *testing.T) {
 			text := exported(t, f, format)
 			again := openText(t, text)
 			report := compareFiles(t, f, again, inspector.CompareOptions{})
-			if report.Verdict != inspector.Equal || len(report.Details) != 2 || len(report.Warnings) > 0 || again.Format() != format {
+			if report.Verdict != inspector.Equal || !*report.Complete || len(report.Warnings) > 0 || again.Format() != format {
 				t.Errorf("as %s, read as %s:\n%s%q", format, again.Format(), report, report.Warnings)
 			}
 			if format == "chrome" && !json.Valid([]byte(text)) {
@@ -250,7 +250,7 @@ func TestARecordedTraceSurvivesEveryFormat(t *testing.T) {
 	}
 	f := inspector.FromTrace("recorded", recorded)
 	for _, format := range []string{"log", "jsonl", "csv", "chrome"} {
-		if report := compareFiles(t, f, openText(t, exported(t, f, format)), inspector.CompareOptions{}); report.Verdict != inspector.Equal || len(report.Details) != 2 {
+		if report := compareFiles(t, f, openText(t, exported(t, f, format)), inspector.CompareOptions{}); report.Verdict != inspector.Equal || !*report.Complete {
 			t.Errorf("as %s:\n%s", format, report)
 		}
 	}

@@ -5,8 +5,8 @@ package inspector
 import (
 	"context"
 	"io"
+	"os"
 
-	"github.com/dandyscope/dandyscope/inspector/internal/diff"
 	"github.com/dandyscope/dandyscope/inspector/internal/repeat"
 )
 
@@ -22,11 +22,25 @@ const Failed = repeat.Failed
 
 // Repeat runs a command several times, compares its logs and keeps those that differ.
 func Repeat(ctx context.Context, opts RepeatOptions, read OpenOptions) (*RepeatReport, error) {
-	return repeat.Repeat(ctx, opts, func(name string, r io.Reader) (*diff.Run, []string, error) {
-		f, err := Open(ctx, name, r, read)
-		if err != nil {
-			return nil, nil, err
-		}
-		return f.run(), f.Warnings(), nil
+	return repeat.Repeat(ctx, opts, repeat.Logs{
+		Check: func(log repeat.Log) error {
+			file, err := os.Open(log.Path)
+			if err != nil {
+				return err
+			}
+			defer file.Close()
+			_, _, err = Check(ctx, log.Name, file, read)
+			return err
+		},
+		Compare: func(ctx context.Context, a, b repeat.Log, opts CompareOptions) (*Report, error) {
+			// Each was checked alone, and together they may be read as plain lines.
+			together := read
+			together.AnyText = true
+			return CompareSources(ctx, onDisk(a), onDisk(b), together, opts)
+		},
 	})
+}
+
+func onDisk(log repeat.Log) Source {
+	return Source{log.Name, func() (io.ReadCloser, error) { return os.Open(log.Path) }}
 }

@@ -17,27 +17,30 @@ type compareFlags struct {
 	Only      []string `group:"Comparing" sep:"none" placeholder:"GLOB" help:"Compare nothing else. May be repeated."`
 	Tolerance string   `group:"Comparing" placeholder:"1e-6|0.1%|4ulp" help:"How far apart numbers may be."`
 	Range     string   `group:"Comparing" placeholder:"A:B" help:"The first and last frame to compare. Either may be left out."`
+	Strict    bool     `group:"Comparing" help:"Fail if anything but noise was left uncompared."`
 }
 
 func (f compareFlags) compareOptions() inspector.CompareOptions {
-	return inspector.CompareOptions{Ignore: f.Ignore, Only: f.Only, Tolerance: f.Tolerance, Range: f.Range}
+	return inspector.CompareOptions{Ignore: f.Ignore, Only: f.Only, Tolerance: f.Tolerance, Range: f.Range, Strict: f.Strict}
 }
 
 type diffCommand struct {
-	Files []string `arg:"" name:"file" help:"Two or more traces or logs, in any supported formats. - is standard input."`
-	JSON  bool     `help:"Print the report as JSON."`
+	Files []string `arg:"" name:"file" help:"Two or more traces, logs of any kind, or folders with a file for each frame. - is standard input."`
+	reportFlags
 	compareFlags
 	Offset int64 `group:"Comparing" placeholder:"N" help:"Add this to B's frame numbers."`
 	readFlags
 }
 
 func (diffCommand) Help() string {
-	return `Reads traces, JSON Lines, CSV, hash lines, the paper's log and Chrome traces, also in gzip or zstd.
-Exits 0 if the runs are equal, 1 if they are not, and 2 if nothing could be compared.
+	return `Reads any text, JSON, tables, traces and binary snapshots, also in gzip or zstd, and says how it read them.
+Exits 0 if the runs are equal where compared, 1 if they are not, and 2 if nothing could be compared.
 
 Examples:
   dandy diff host.jsonl guest.jsonl
   dandy diff a.csv b.csv --key id --tolerance 4ulp --ignore 'particle*'
+  dandy diff saves-a saves-b --layout skip:8,x:f32,hp:i16
+  dandy diff golden.log run.log --strict --junit report.xml
   dandy diff peer1.log peer2.log peer3.log`
 }
 
@@ -50,25 +53,32 @@ func (c *diffCommand) Run(con *console) error {
 	case len(c.Files) > 2 && c.Offset != 0:
 		return errors.New("--offset needs exactly two files")
 	}
-	if err := opts.Check(); err != nil {
+	if err := cmp.Or(opts.Check(), c.checkOutputs(con, c.Files...)); err != nil {
 		return err
 	}
-	files, err := con.openFiles(c.openOptions(), c.Files...)
+	sources, release, err := con.sources(c.Files...)
 	if err != nil {
 		return err
 	}
-	if len(files) > 2 {
-		report, err := inspector.ComparePeers(con.ctx, files, opts)
-		if err != nil {
+	defer release()
+	line := con.progress()
+	read := c.anyText(line)
+	if len(sources) > 2 {
+		report, err := await(con.ctx, func() (*inspector.PeerReport, error) {
+			return inspector.ComparePeerSources(con.ctx, sources, read, opts)
+		})
+		if line.clear(); err != nil {
 			return err
 		}
-		return cmp.Or(con.printReport(c.JSON, report, report.Warnings), verdictError(report.Verdict))
+		return cmp.Or(c.deliver(con, report, report.Warnings), verdictError(report.Verdict))
 	}
-	report, err := inspector.Compare(con.ctx, files[0], files[1], opts)
-	if err != nil {
+	report, err := await(con.ctx, func() (*inspector.Report, error) {
+		return inspector.CompareSources(con.ctx, sources[0], sources[1], read, opts)
+	})
+	if line.clear(); err != nil {
 		return err
 	}
-	return cmp.Or(con.printReport(c.JSON, report, report.Warnings), verdictError(report.Verdict))
+	return cmp.Or(c.deliver(con, report, report.Warnings), verdictError(report.Verdict))
 }
 
 // verdictError gives a verdict its exit status.

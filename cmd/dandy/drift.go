@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -79,7 +80,7 @@ func (c *driftCommand) Run(con *console) error {
 		return err
 	}
 	switch {
-	case c.File == "" && (c.Field+c.Real+c.Unit != "" || c.readFlags != readFlags{}):
+	case c.File == "" && (c.Field+c.Real+c.Unit != "" || !reflect.ValueOf(c.readFlags).IsZero()):
 		return errors.New("these flags are for a log: name its file")
 	case c.File == "":
 		return c.measure(con)

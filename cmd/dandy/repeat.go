@@ -16,8 +16,8 @@ type repeatCommand struct {
 	Runs    int           `default:"5" placeholder:"5" help:"How many times to run it."`
 	Timeout time.Duration `default:"10m" placeholder:"10m" help:"The time limit for each run."`
 	Out     string        `short:"o" placeholder:"DIR" help:"Where to keep the logs that differ, in place of the temporary folder."`
-	JUnit   string        `name:"junit" placeholder:"FILE" help:"Also write a JUnit XML report."`
-	JSON    bool          `help:"Print the report as JSON."`
+	Golden  string        `placeholder:"FILE" help:"A log or trace that each run must also equal, strictly."`
+	reportFlags
 	compareFlags
 	readFlags
 }
@@ -29,36 +29,25 @@ Exits 0 if all runs agree, 1 if one differs or fails after others have not, and 
 
 Examples:
   dandy repeat -- ./game --replay demo.rec
+  dandy repeat --golden demo.log -- ./game --replay demo.rec
   dandy repeat --runs 8 --junit report.xml -- ./game --threads {run} --log {out}`
 }
 
 func (c *repeatCommand) Run(con *console) error {
-	if c.JUnit == "-" && c.JSON {
-		return errors.New("--junit - and --json both want standard output")
-	}
-	if err := con.checkOutputs(namedFile{}, namedFile{"--junit", c.JUnit}); err != nil {
+	if err := c.checkOutputs(con, c.Golden); err != nil {
 		return err
 	}
 	line := con.progress()
 	report, err := inspector.Repeat(con.ctx, inspector.RepeatOptions{
-		Command: c.Command, Runs: c.Runs, Timeout: c.Timeout, Dir: c.Out, Compare: c.compareOptions(),
+		Command: c.Command, Runs: c.Runs, Timeout: c.Timeout, Dir: c.Out, Golden: c.Golden, Compare: c.compareOptions(),
 		Progress: func(run int) { line.showf("run %d of %d", run, c.Runs) },
 	}, c.openOptions())
 	line.clear()
 	if err != nil {
 		return err
 	}
-	summary := *con
-	if c.JUnit == "-" {
-		summary.stdout = con.stderr
-	}
-	if err := summary.printReport(c.JSON, report, report.Warnings); err != nil {
+	if err := c.deliver(con, report, report.Warnings); err != nil {
 		return err
-	}
-	if c.JUnit != "" {
-		if err := con.writeFile(c.JUnit, report.WriteJUnit); err != nil {
-			return err
-		}
 	}
 	if report.Verdict == inspector.Failed && len(report.Runs) == 1 {
 		return errors.New("the first run " + report.Runs[0].Error)

@@ -36,7 +36,7 @@ type aligner struct {
 func (d *Desk) runs() (runs [2]*diff.Run) {
 	for i, s := range d.sides {
 		s = cmp.Or(s, d.sides[0])
-		runs[i] = diff.OfTrace(s.Name, s.Trace)
+		runs[i] = diff.OfTrace(s.Name, s.Trace).WithLines(s.Log)
 	}
 	return runs
 }

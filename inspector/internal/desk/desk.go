@@ -16,6 +16,7 @@ import (
 	"slices"
 
 	"github.com/dandyscope/dandyscope/inspector/internal/diff"
+	"github.com/dandyscope/dandyscope/inspector/internal/importer"
 	"github.com/dandyscope/dandyscope/inspector/internal/timeline"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
@@ -26,6 +27,7 @@ type File struct {
 	Warnings     []string
 	Growing      bool
 	Trace        *trace.Trace
+	Log          *importer.Log // that the trace was made from, or nil
 }
 
 // A Game shows the traces that it recorded in its own way.

@@ -151,7 +151,7 @@ func (d *Desk) compared(r *diff.Report) *verdict {
 	}
 	v.Title, v.Tone = badges[v.Kind].title, badges[v.Kind].tone
 	if first := r.First; first != nil {
-		at, _ := slices.BinarySearch(d.numbers, first.Frame)
+		at, _ := slices.BinarySearch(d.numbers, first.Place())
 		v.At, v.Object = min(at, len(d.numbers)-1), first.Object
 		if first.Event == "" {
 			v.Field = first.Field
@@ -275,7 +275,7 @@ func (s *side) sample(into *summary) error {
 
 var formatNames = map[string]string{
 	"trace": "Trace", "chrome": "Chrome Trace Event JSON", "jsonl": "JSON Lines", "log": "The paper’s text log",
-	"csv": "CSV or TSV", "hashes": "Hash lines", "pairs": "Names and values", "pattern": "Text, read by a pattern",
+	"csv": "CSV or TSV", "hashes": "Hash lines", "pairs": "Names and values", "text": "Text", "binary": "Bytes", "pattern": "Text, read by a pattern",
 }
 
 // instants counts a profiler's marks without length, which "dandy info" counts as events and not as spans.

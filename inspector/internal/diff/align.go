@@ -31,6 +31,7 @@ func (r Row) Record() *trace.Record { return cmp.Or(r.A, r.B) }
 type aligner struct {
 	positions map[string]int32
 	taken     []bool
+	namesakes []int32 // per object of B, the next of its name or -1
 	sorted    [2][]*trace.Record
 	twins     map[*trace.Record]*trace.Record
 	orders    map[*trace.Shape][]int
@@ -41,7 +42,7 @@ type aligner struct {
 
 func (p *Pair) align(state, events bool) []Row {
 	a, b := p.sides[0].frame, p.sides[1].frame
-	p.rows = p.rows[:0]
+	p.rows = slices.Grow(p.rows[:0], max(len(a.Objects), len(b.Objects))+1)
 	if state {
 		p.alignObjects(a.Objects, b.Objects)
 		if len(a.Own.Bits)+len(b.Own.Bits) > 0 {
@@ -67,19 +68,21 @@ func (p *Pair) alignObjects(a, b []trace.Record) {
 		p.positions = map[string]int32{}
 	}
 	clear(p.positions)
+	p.namesakes = slices.Grow(p.namesakes[:0], len(b))[:len(b)]
 	p.taken = append(p.taken[:0], make([]bool, len(b))...)
 	for j := len(b) - 1; j >= 0; j-- {
+		// A trace may hold a name twice.
+		if next, ok := p.positions[b[j].Name]; ok {
+			p.namesakes[j] = next
+		} else {
+			p.namesakes[j] = -1
+		}
 		p.positions[b[j].Name] = int32(j)
 	}
 	for i := range a {
 		row := Row{Object, &a[i], nil}
-		if first, ok := p.positions[a[i].Name]; ok {
-			// A trace may hold a name twice.
-			for j := int(first); j < len(b) && row.B == nil; j++ {
-				if !p.taken[j] && b[j].Name == a[i].Name {
-					row.B, p.taken[j] = &b[j], true
-				}
-			}
+		if j, ok := p.positions[a[i].Name]; ok && j >= 0 {
+			row.B, p.taken[j], p.positions[a[i].Name] = &b[j], true, p.namesakes[j]
 		}
 		p.rows = append(p.rows, row)
 	}
@@ -181,28 +184,3 @@ func (p *Pair) byName(shape *trace.Shape) []int {
 
 // searchBudget bounds the pairs of events or objects tried in one search for twins.
 const searchBudget = 1 << 20
-
-// pairGroup pairs the sorted events of one subject: equal ones first, and the rest in order.
-func (p *Pair) pairGroup(a, b []*trace.Record) {
-	marry := func(x, y *trace.Record) { p.twins[x], p.twins[y] = y, x }
-	budget, free := searchBudget+len(a), 0
-	for _, x := range a {
-		for free < len(b) && p.twins[b[free]] != nil {
-			free++
-		}
-		for j := free; j < len(b) && budget > 0; j++ {
-			if budget--; p.twins[b[j]] == nil && (len(a)+len(b) == 2 || p.Status(Row{Event, x, b[j]}) != Differs) {
-				marry(x, b[j])
-				break
-			}
-		}
-	}
-	for _, x := range a {
-		for free < len(b) && p.twins[b[free]] != nil {
-			free++
-		}
-		if p.twins[x] == nil && free < len(b) {
-			marry(x, b[free])
-		}
-	}
-}

@@ -52,7 +52,7 @@ func (p *Pair) Question(ctx context.Context, r *Report) (cause.Question, error) 
 	if q.Event != "" {
 		q.Field = ""
 	}
-	s := p.stepAt(r.First.Frame)
+	s := p.stepAt(r.First.place)
 	for i, run := range p.runs {
 		q.Sides[i] = cause.Side{
 			At: max(s.at[i], 0), Number: run.Number, Find: run.Find, Lanes: run.Lanes, HasTasks: run.Totals.Tasks > 0,

@@ -40,6 +40,7 @@ type column struct {
 	at          [2]int // or -1
 	note        bool
 	hash, input bool
+	nested      bool // one side has it as a value, and the other has fields under it
 }
 
 func (p *Pair) plan(a, b *trace.Record) *plan {
@@ -57,8 +58,8 @@ func (p *Pair) plan(a, b *trace.Record) *plan {
 		p.lastPlan = &plan{shapes, lineUp(fields[0], fields[1]), slices.Equal(fields[0], fields[1]) &&
 			!slices.ContainsFunc(fields[0], func(f trace.Field) bool { return f.Kind == trace.Text }) &&
 			slices.ContainsFunc(fields[0], func(f trace.Field) bool { return !f.Note })}
-		if len(p.plans) == maxSelections {
-			clear(p.plans)
+		if p.planned += 1 + len(p.lastPlan.columns); p.planned > 4*maxSelections {
+			p.plans, p.planned = map[[2]*trace.Shape]*plan{}, 0
 		}
 		p.plans[shapes] = p.lastPlan
 	}
@@ -70,7 +71,7 @@ func (p *Pair) plan(a, b *trace.Record) *plan {
 func lineUp(a, b []trace.Field) []column {
 	columns := make([]column, len(a))
 	for i, f := range a {
-		columns[i] = column{f.Name, [2]int{i, -1}, f.Note, field.IsHash(f.Name), field.IsInput(f.Name)}
+		columns[i] = column{f.Name, [2]int{i, -1}, f.Note, field.IsHash(f.Name), field.IsInput(f.Name), false}
 	}
 	taken := make([]bool, len(b))
 	loneHashes := countHashes(a) == 1 && countHashes(b) == 1
@@ -98,9 +99,10 @@ func lineUp(a, b []trace.Field) []column {
 	}
 	for j, f := range b {
 		if !taken[j] {
-			columns = append(columns, column{f.Name, [2]int{-1, j}, f.Note, field.IsHash(f.Name), field.IsInput(f.Name)})
+			columns = append(columns, column{f.Name, [2]int{-1, j}, f.Note, field.IsHash(f.Name), field.IsInput(f.Name), false})
 		}
 	}
+	markNested(columns)
 	return columns
 }
 
@@ -162,7 +164,7 @@ func (p *Pair) cell(row Row, c *column) Cell {
 	case !kept:
 	case row.A == nil || row.B == nil:
 		cell.Status = p.Status(row)
-	case (c.at[0] < 0 || c.at[1] < 0) && cell.A == cell.B:
+	case (c.at[0] < 0 || c.at[1] < 0) && cell.A == cell.B && !c.nested && !p.excusesNothing:
 		cell.Status = OneSided // null, and nothing
 	case c.at[0] < 0:
 		cell.Status = p.missingField(0, row, c)
@@ -179,18 +181,19 @@ func (p *Pair) cell(row Row, c *column) Cell {
 }
 
 func (p *Pair) same(row Row, c *column, a, b trace.Value) bool {
-	switch paperA, paperB := p.sides[0].isPaper(), p.sides[1].isPaper(); {
-	case a == b:
+	if a == b {
 		return true
-	case c.hash:
+	}
+	switch placesA, placesB := p.sides[0].Holds().Decimals, p.sides[1].Holds().Decimals; {
+	case c.hash && !p.sides[0].Literal:
 		return sameHash(a, b)
 	case p.tolerance.sameValue(a, b):
 		return true
-	case paperA == paperB || row.Kind != Event || !isPaperEvent(row.A.Name):
+	case placesA == placesB || row.Kind != Event || !isLifetime(row.A.Name):
 		return false
-	case paperA:
-		return sameAsPrinted(a, b)
+	case placesA > 0:
+		return sameAsPrinted(a, b, placesA)
 	default:
-		return sameAsPrinted(b, a)
+		return sameAsPrinted(b, a, placesB)
 	}
 }

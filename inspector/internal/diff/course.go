@@ -44,7 +44,7 @@ func (c *pass) follow() error {
 // end by doubling strides and reads each forwards, as a trace decodes quickly.
 func (c *pass) findLast() error {
 	r, a := &c.report, &c.sides[0]
-	floor, _ := a.Find(r.FirstState.Frame)
+	floor, _ := a.Find(r.FirstState.place)
 	end, found := a.Find(c.to)
 	if found {
 		end++
@@ -75,8 +75,8 @@ func (c *pass) findLast() error {
 	}
 	switch {
 	case healsAt != nil:
-		r.Course, r.HealsAt = Heals, healsAt
-	case c.lastAt == r.FirstState.Frame:
+		r.Course, r.HealsAt, c.lastAt = Heals, new(c.frameOf(*healsAt)), *healsAt
+	case c.lastAt == r.FirstState.place:
 	case c.extent[1] > c.extent[0]:
 		r.Course = Spreads
 	default:
@@ -88,7 +88,7 @@ func (c *pass) findLast() error {
 // stateAt counts the records whose state differs. A frame that may be cut, or
 // that lacks the checksum that differed, proves no healing.
 func (c *pass) stateAt(s step) (records int, compared bool, err error) {
-	if !s.inBoth() {
+	if !s.inBoth() && !c.runs[0].Sequence {
 		return 0, false, nil
 	}
 	known := c.known(s)

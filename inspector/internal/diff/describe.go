@@ -1,12 +1,14 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/dandyscope/dandyscope/inspector/internal/field"
+	"github.com/dandyscope/dandyscope/inspector/internal/importer"
 )
 
 var sideNames = [2]string{"A", "B"}
@@ -19,22 +21,39 @@ func (c *pass) sayf(format string, args ...any) {
 }
 
 // describe puts the report into words.
-func (c *pass) describe() error {
+func (c *pass) describe() (err error) {
 	r := &c.report
-	r.Summary = c.summary()
+	r.Reading, r.title = c.reading(), c.runs[0].Name+" against "+c.runs[1].Name
 	for i, run := range c.runs {
+		if r.ends[i] = math.MinInt64; run.Len > 0 {
+			r.ends[i] = run.last()
+		}
 		r.note(NoteRun, sideNames[i]+": "+c.extentOf(i, run))
 	}
 	if r.First != nil {
-		if err := c.describeFirst(); err != nil {
+		if err := cmp.Or(c.quoteLines(), c.describeFirst()); err != nil {
 			return err
 		}
 	}
-	c.describeGaps()
+	r.Summary = c.summary()
 	if r.Schedule == ScheduleDiffers && r.First == nil {
 		c.sayf("The schedules differ, which does not count.")
 	}
-	return nil
+	if c.describeGaps(); !c.opts.Quick {
+		r.Warnings, err = c.idleGlobs(c.ctx)
+	}
+	return err
+}
+
+// headline begins the sentence on runs that are equal.
+func (c *pass) headline() string {
+	switch {
+	case len(c.report.Gaps) == 0:
+		return "Equal"
+	case c.opts.Strict:
+		return "Incomplete"
+	}
+	return "Equal where compared"
 }
 
 func (c *pass) extentOf(i int, run *Run) string {
@@ -44,10 +63,15 @@ func (c *pass) extentOf(i int, run *Run) string {
 		return text + "no frames"
 	case run.Frameless:
 		return text + "without frames, so taken as one"
+	case run.Sequence:
+		return text + Plural(run.Len+run.omitted(math.MaxInt64), "line") + " without frames"
 	case run.Len == 1:
 		text += fmt.Sprintf("frame %d", run.first())
+	case run.Sections:
+		_, sections := run.Logged(run.last())
+		text += fmt.Sprintf("%d frames in %s", run.Len, Plural(sections, "section"))
 	default:
-		text += fmt.Sprintf("%d frames from %d to %d", run.Len, run.first(), run.last())
+		text += fmt.Sprintf("%d frames from %d to %d", run.Len+run.omitted(math.MaxInt64), run.first(), run.last())
 	}
 	if i == 1 && c.opts.Offset != 0 {
 		text += fmt.Sprintf(", moved by %+d", c.opts.Offset)
@@ -58,8 +82,14 @@ func (c *pass) extentOf(i int, run *Run) string {
 func (c *pass) summary() string {
 	r := &c.report
 	at := ""
-	if r.First != nil && (!c.runs[0].Frameless || !c.runs[1].Frameless) {
-		at = fmt.Sprintf(" at frame %d", r.First.Frame)
+	if d := r.First; d != nil && d.at != "" {
+		at = " at " + d.at
+	} else if d != nil && d.LineA > 0 {
+		at = fmt.Sprint(" at line ", d.LineA)
+	}
+	unit := "frame"
+	if c.runs[0].Sequence {
+		unit = "line"
 	}
 	switch r.Verdict {
 	case NothingCompared:
@@ -72,10 +102,13 @@ func (c *pass) summary() string {
 		return fmt.Sprintf("Diverged%s: %s.", at, r.First.phrase())
 	case Shorter:
 		short := c.short
-		if last := c.sides[1-short].last(); last > c.to {
-			return fmt.Sprintf("Shorter: the runs agree until %s ends at frame %d, and %s goes on to frame %d.", sideNames[short], c.to, sideNames[1-short], last)
+		switch last := c.sides[1-short].last(); {
+		case c.runs[0].Sequence:
+			return fmt.Sprintf("Shorter: the runs agree until %s ends, and %s has %s more.", sideNames[short], sideNames[1-short], Plural(int(last-c.to), "line"))
+		case last > c.to:
+			return fmt.Sprintf("Shorter: the runs agree until %s ends at %s, and %s goes on to %s.", sideNames[short], c.where(c.to), sideNames[1-short], c.where(last))
 		}
-		return fmt.Sprintf("Shorter: the runs agree until %s is cut short within frame %d.", sideNames[short], c.to)
+		return fmt.Sprintf("Shorter: the runs agree until %s is cut short within %s.", sideNames[short], c.where(c.to))
 	default:
 		what := "agree"
 		if c.Work {
@@ -84,10 +117,14 @@ func (c *pass) summary() string {
 		if c.opts.Tolerance != "" {
 			what += " within " + show(c.opts.Tolerance)
 		}
+		count := fmt.Sprintf("all %d %ss", r.FramesCompared, unit)
 		if r.FramesCompared == 1 {
-			return fmt.Sprintf("Equal: the runs %s in the one frame compared.", what)
+			count = "the one " + unit
 		}
-		return fmt.Sprintf("Equal: the runs %s in all %d frames compared.", what, r.FramesCompared)
+		if len(r.Gaps) > 0 {
+			return fmt.Sprintf("%s: the runs %s in %s compared, with %s.", c.headline(), what, count, Plural(len(r.Gaps), "gap"))
+		}
+		return fmt.Sprintf("Equal: the runs %s in %s compared.", what, count)
 	}
 }
 
@@ -104,6 +141,8 @@ func (c *pass) whyNothing() string {
 	switch {
 	case a.Len == 0 || b.Len == 0:
 		return sideNames[sideOf(a.Len == 0)] + " has no frames"
+	case a.Unrelated || b.Unrelated:
+		return "the files have nothing to do with each other; --lines compares them anyway"
 	case !inBoth && c.opts.Range != "":
 		return "the runs have no frame in common within --range " + show(c.opts.Range)
 	case !inBoth && a.first() != b.first():
@@ -120,27 +159,33 @@ func (c *pass) describeFirst() error {
 	if err := c.load(c.firstAt); err != nil {
 		return err
 	}
-	if r.LastEqual != nil {
-		c.sayf("The last frame known equal is %d.", *r.LastEqual)
+	if r.LastEqual != nil && !c.runs[0].Sequence {
+		c.sayf("The last frame known equal is %s.", strings.TrimPrefix(c.where(c.before.number), "frame "))
 	}
 	switch {
 	case c.Work:
 		c.describeWork(r)
 	case r.BeyondIDs != nil:
 		c.sayf("That is only a matter of ids: A's %s is B's %s.", show(c.ids.example[0]), show(c.ids.example[1]))
-		c.sayf("Ids aside, the runs part at frame %d: %s.", r.BeyondIDs.Frame, r.BeyondIDs.phrase())
+		c.sayf("Ids aside, the runs part at %s: %s.", c.where(r.BeyondIDs.place), r.BeyondIDs.phrase())
 		return nil
 	case r.Verdict == Renumbered:
 		return nil
+	case r.First.bytes != nil:
+		c.describeBytes(r.First.bytes)
+	case r.First.isLine:
 	default:
 		c.describeOthers()
 		c.describeEvents()
 	}
 	c.describeCourse()
-	if r.Verdict == Diverged && !c.Work {
+	if r.Verdict != Diverged || c.Work {
+		return nil
+	}
+	if !c.describeShift() {
 		c.advise()
 	}
-	return nil
+	return c.describeOrder()
 }
 
 // describeOthers lists the rest of what differs in the first frame's state.
@@ -165,7 +210,7 @@ func (c *pass) describeOthers() {
 		c.cells = c.Cells(c.cells[:0], row)
 		for i := range c.cells {
 			// A checksum that follows the fields is no news.
-			if cell := &c.cells[i]; cell.Status == Differs && (!cell.column.hash || c.report.First.hash) {
+			if cell := &c.cells[i]; cell.Status == Differs && (!cell.column.hash || c.report.First.hash) && !importer.IsLayout(cell.Name) {
 				add(row, cell)
 			}
 		}
@@ -173,7 +218,7 @@ func (c *pass) describeOthers() {
 	if count == 0 {
 		return
 	}
-	c.report.list("Also in that frame:", others, count)
+	c.report.list(map[bool]string{false: "Also in that frame:", true: "Also in that line:"}[c.runs[0].Sequence], others, count)
 }
 
 // describeEvents lists the first frame's events, those that differ first.
@@ -202,26 +247,26 @@ func (c *pass) describeEvents() {
 
 func (c *pass) describeCourse() {
 	r := &c.report
-	frame, followed := r.First.Frame, !c.opts.Quick
+	frame, followed := r.First.place, !c.opts.Quick
 	switch {
-	case r.FirstState != nil && r.FirstState.Frame > frame:
-		c.sayf("The state first differs at frame %d: %s.", r.FirstState.Frame, r.FirstState.phrase())
+	case r.FirstState != nil && r.FirstState.place > frame:
+		c.sayf("The state first differs at %s: %s.", c.where(r.FirstState.place), r.FirstState.phrase())
 	case r.FirstState == nil && followed && (c.fields || c.first.stateCompared):
 		c.sayf("The logged state never differs.")
 	}
 	switch {
-	case r.FirstEvent != nil && r.FirstEvent.Frame > frame:
-		c.sayf("The events first differ at frame %d: %s.", r.FirstEvent.Frame, r.FirstEvent.phrase())
+	case r.FirstEvent != nil && r.FirstEvent.place > frame:
+		c.sayf("The events first differ at %s: %s.", c.where(r.FirstEvent.place), r.FirstEvent.phrase())
 	case r.FirstEvent == nil && followed && min(c.sides[0].Totals.Events, c.sides[1].Totals.Events) > 0 && !c.Work:
 		c.sayf("The logged events never differ.")
 	}
 	switch r.Course {
 	case Heals:
-		c.sayf("It heals: the state is equal again from frame %d on.", *r.HealsAt)
+		c.sayf("It heals: the state is equal again from %s on.", c.where(c.lastAt))
 	case Spreads:
-		c.sayf("It spreads: from %s to %d at frame %d, the last compared.", Plural(c.extent[0], "differing record"), c.extent[1], c.lastAt)
+		c.sayf("It spreads: from %s to %d at %s, the last compared.", Plural(c.extent[0], "differing record"), c.extent[1], c.where(c.lastAt))
 	case Persists:
-		c.sayf("It persists: the runs still differ at frame %d, the last compared.", c.lastAt)
+		c.sayf("It persists: the runs still differ at %s, the last compared.", c.where(c.lastAt))
 	}
 }
 
@@ -229,14 +274,11 @@ func (c *pass) describeCourse() {
 func (c *pass) advise() {
 	r := &c.report
 	d := r.First
-	if offset, ok := c.betterOffset(); ok {
-		c.sayf("The runs agree from their start with --offset %d.", offset)
-		return
-	}
 	x, _ := d.values[0].Number()
 	y, _ := d.values[1].Number()
 	const roundingULPs, roundingShare = 64, 1e-6
 	switch ulps, isFloat := ULPs(d.values[0], d.values[1]); {
+	case d.Field == field.Order:
 	case d.hash && c.first.fields && len(c.opts.Ignore)+len(c.opts.Only)+len(c.opts.Tolerance) > 0:
 		c.sayf("A checksum knows nothing of --tolerance or of what is ignored; --ignore %s leaves it out.", shellWord(d.Field))
 	case d.hash && c.first.fields:
@@ -248,6 +290,7 @@ func (c *pass) advise() {
 		}
 		r.note(NoteHeading, fmt.Sprintf("A checksum cannot say what differs. Next, log the input and each object's fields for %s, a line each:", frames))
 		r.note(NoteItem, fmt.Sprintf(`{"frame": %d, "object": "ship", "x": 1.5, "y": 2}`, d.Frame))
+	case isFloat && ulps == 0:
 	case isFloat && ulps <= roundingULPs:
 		c.sayf("The values are %s apart; --tolerance %dulp looks past that.", Plural(int(ulps), "ULP"), ulps)
 	case isFloat && math.Abs(x-y) <= roundingShare*math.Abs(x):
@@ -262,51 +305,4 @@ func isIncidental(name string) bool {
 	name = strings.ToLower(name)
 	return !field.IsHash(name) && (slices.Contains([]string{"ts", "ms", "dt", "pid", "tid", "lane", "host", "peer", "fps"}, name) ||
 		slices.ContainsFunc([]string{"time", "stamp", "elapsed", "wall", "date", "thread", "_ms", "_us"}, func(part string) bool { return strings.Contains(name, part) }))
-}
-
-// betterOffset tries small offsets where the runs differ at once, as when one logs before its step and the other after.
-func (c *pass) betterOffset() (int64, bool) {
-	const early, window, enough = 2, 16, 4
-	if c.report.FramesCompared > early || c.opts.Quick || c.begins > math.MaxInt64-window {
-		return 0, false
-	}
-	for _, shift := range [...]int64{-1, 1, -2, 2} {
-		opts := c.opts
-		opts.Offset, opts.Range = opts.Offset+shift, fmt.Sprintf("%d:%d", c.begins, c.begins+window)
-		p, err := NewPair(c.runs[0], c.runs[1], opts)
-		if err != nil {
-			return 0, false
-		}
-		p.sides[0].survey, p.sides[1].survey = c.sides[0].survey, c.sides[1].survey
-		trial := &pass{Pair: p, ctx: c.ctx, only: [2]map[string]bool{{}, {}}}
-		if trial.findFirst() == nil && trial.report.First == nil && trial.report.FramesCompared >= enough {
-			return opts.Offset, true
-		}
-	}
-	return 0, false
-}
-
-func (c *pass) describeGaps() {
-	r := &c.report
-	for i, only := range [...][]string{r.OnlyA, r.OnlyB} {
-		if len(only) > 0 {
-			names := make([]string, min(len(only), 2*shownItems))
-			for n := range names {
-				names[n] = show(only[n])
-			}
-			if len(only) > len(names) {
-				names = append(names, "and more")
-			}
-			c.sayf("Not compared where only %s logs them: %s.", sideNames[i], strings.Join(names, ", "))
-		}
-		if c.unpaired[i] > 0 && r.Verdict != NothingCompared {
-			c.sayf("Not compared: the state of %s that only %s logs.", Plural(c.unpaired[i], "frame"), sideNames[i])
-		}
-		if c.excused[i] {
-			c.sayf("Not compared: what %s lacks in a frame at an end of its log, which may be incomplete.", sideNames[i])
-		}
-	}
-	if r.Verdict != NothingCompared && c.from > c.settings.from && c.sides[0].first() != c.sides[1].first() {
-		c.sayf("The comparison begins at frame %d, where %s does.", c.from, sideNames[sideOf(c.sides[0].first() == c.from)])
-	}
 }

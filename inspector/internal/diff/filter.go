@@ -3,6 +3,7 @@ package diff
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
@@ -49,15 +50,26 @@ func (f *filter) of(r *trace.Record) *selection {
 }
 
 func (f *filter) keeps(r *trace.Record, field string) bool {
-	matches := func(re *regexp.Regexp) bool {
-		for _, name := range [...]string{r.Name, r.Object} {
-			if name != "" && (re.MatchString(name) || field != "" && re.MatchString(name+"."+field)) {
-				return true
-			}
-		}
-		return field != "" && re.MatchString(field)
+	return (f.ignore == nil || !matches(f.ignore, r, field)) && (f.only == nil || matches(f.only, r, field))
+}
+
+// withDots spells bodies[7] as the path bodies.7, which a glob for its list then covers.
+var withDots = strings.NewReplacer("[", ".", "]", "")
+
+func matches(re *regexp.Regexp, r *trace.Record, field string) bool {
+	names := []string{r.Name, r.Object}
+	if strings.Contains(r.Name, "[") {
+		names = append(names, withDots.Replace(r.Name))
 	}
-	return (f.ignore == nil || !matches(f.ignore)) && (f.only == nil || matches(f.only))
+	if before, _, numbered := strings.Cut(r.Name, "#"); numbered {
+		names = append(names, before)
+	}
+	for _, name := range names {
+		if name != "" && (re.MatchString(name) || field != "" && re.MatchString(name+"."+field)) {
+			return true
+		}
+	}
+	return field != "" && re.MatchString(field)
 }
 
 func (s *selection) hasRecord() bool { return s == nil || s.record }

@@ -1,245 +1,224 @@
 package diff
 
 import (
-	"errors"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/dandyscope/dandyscope/inspector/internal/importer"
-	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
-// What one run has and the other lacks is a divergence, unless the other does
-// not log such things: never, not in this frame by a regular rhythm, or not in
-// the frame where its log was cut. This file decides which.
-
-func (p *Pair) outsideRange() bool { return p.now.number < p.from || p.now.number > p.to }
-
-func (p *Pair) missingRecord(lacking int, row Row) Status {
-	s := &p.sides[lacking]
-	excused := p.outsideRange()
-	switch name := row.Record().Name; {
-	case excused:
-	case row.Kind == Event:
-		excused = s.Format == importer.Hashes || s.Cut && p.now.at[lacking] == s.Len-1 ||
-			s.isPaper() && !p.sides[1-lacking].isPaper() && !isPaperEvent(name) && p.surveyOf(lacking).logs[topic{Event, name, ""}] == nil
-	case p.Work:
-		excused = s.partial || p.now.at[lacking] < 0
-	case s.partial || !hasState(s.frame) || p.clippedAway(lacking, row, ""):
-		excused = true
-	case len(s.frame.Objects) == 0:
-		excused = s.Totals.Objects == 0 || p.unlogged(lacking, anyObject)
-	}
-	if excused {
-		return OneSided
-	}
-	return Differs
+// A Gap is something that was not compared, and is no noise.
+type Gap struct {
+	Kind    string `json:"kind"`
+	Summary string `json:"summary"`
 }
 
-func (p *Pair) missingField(lacking int, row Row, c *column) Status {
-	s := &p.sides[lacking]
-	if c.hash || p.outsideRange() || row.Kind == Event && s.isPaper() || row.Kind != Event && (s.partial || !hasState(s.frame) || p.clippedAway(lacking, row, c.name)) ||
-		p.unlogged(lacking, topicOf(row.Kind, row.Record().Name, c.name)) {
-		return OneSided
-	}
-	return Differs
+// The kinds of gap that comparing leaves. Those that reading leaves are the importer's.
+const (
+	gapOneSided = "one-sided" // only one run logs it
+	gapFrames   = "frames"
+	gapStart    = "start"
+	gapEnd      = "end"
+)
+
+// Noise is what a named rule left out.
+type Noise struct {
+	Kind    string `json:"kind"`
+	Summary string `json:"summary"`
+	Differs bool   `json:"differs"` // between the two files, as wholes
 }
 
-// clippedAway says whether a log that starts late has, in its second frame, what it lacks in its first.
-func (p *Pair) clippedAway(lacking int, row Row, field string) bool {
-	s := &p.sides[lacking]
-	if !s.clipped || s.Len < 2 {
-		return false
-	}
-	if s.second == nil {
-		var err error
-		if s.second, err = s.Scan()(1); err != nil {
-			p.err = errors.New(s.Name + ": " + err.Error())
-			return false
+// maxListed bounds the names kept of what only one side logs.
+const maxListed = 100
+
+// noteGaps records what was left uncompared in the frame last examined.
+func (c *pass) noteGaps() {
+	for i, s := range c.sides {
+		other := &c.sides[1-i]
+		if (hasState(s.frame) && !hasState(other.frame) || c.now.at[1-i] < 0 && len(s.frame.Events) == 0) && !other.Holds().OnlyLifetimes {
+			if c.unpaired[i]++; c.unpaired[i] == 1 {
+				c.firstUnpaired[i] = c.now.number
+			}
+			return
 		}
 	}
-	r := &s.second.Own
-	if row.Kind == Object {
-		r = s.second.Object(row.Record().Name)
-	}
-	return r != nil && (field == "" || r.Get(field).Kind != trace.Absent)
-}
-
-// lostDigits says whether a difference is that of a line's last value being cut by a crash.
-func (p *Pair) lostDigits(row Row, cell *Cell) bool {
-	records, values := [...]*trace.Record{row.A, row.B}, [...]trace.Value{cell.A, cell.B}
-	for i := range p.sides {
-		if s := &p.sides[i]; s.Unended && s.partial && cell.column.at[i] == len(records[i].Bits)-1 &&
-			strings.HasPrefix(strings.TrimPrefix(values[1-i].String(), "-"), strings.TrimPrefix(values[i].String(), "-")) {
-			return true
+	inState := false
+	note := func(has int, what string) {
+		s := &c.sides[1-has]
+		if s.Holds().OnlyLifetimes && !hasState(s.frame) && inState {
+			what = "state"
+		}
+		if (s.partial || s.clipped) && (hasState(s.frame) || s.Truncated) {
+			c.excused[1-has] = true
+			c.cutOff[1-has] = c.cutOff[1-has] || s.partial
+		} else if len(c.only[has]) < maxListed {
+			c.only[has][what] = true
 		}
 	}
-	return false
-}
-
-// A topic is a field of a kind of thing: the hp of any rock_N.
-type topic struct {
-	kind           Kind
-	subject, field string
-}
-
-var anyObject = topic{Object, "\x00", ""}
-
-func kindOfName(kind Kind, name string) string {
-	if i := strings.IndexAny(name, "0123456789"); i >= 0 && kind == Object {
-		return name[:i]
-	}
-	return name
-}
-
-// topicOf takes the entries of a list as one topic, so that a longer list is a difference.
-func topicOf(kind Kind, name, field string) topic {
-	for i := 0; i+1 < len(field); i++ {
-		if field[i] == '.' && field[i+1]-'0' < 10 {
-			field = field[:i]
+	for _, row := range c.rows {
+		if inState = row.Kind != Event; row.A == nil || row.B == nil {
+			if has := sideOf(row.A != nil); c.Status(row) == OneSided && row.Kind == Event {
+				note(has, row.Record().Name+" events")
+			} else if c.Status(row) == OneSided {
+				note(has, "objects")
+			}
+			continue
 		}
-	}
-	return topic{kind, kindOfName(kind, name), strings.ToLower(field)}
-}
-
-// A rhythm is the frames in which a topic is logged.
-type rhythm struct {
-	count       int
-	last        int64
-	beats       int // leaving out a run's first and last frame, which are often logged regardless
-	beat, every int64
-	uneven      bool
-}
-
-func (r *rhythm) add(number int64, atEdge bool) {
-	if r.count > 0 && number == r.last {
-		return
-	}
-	r.count, r.last = r.count+1, number
-	if atEdge {
-		return
-	}
-	if r.beats++; r.beats == 2 {
-		r.every = number - r.beat
-	}
-	r.uneven = r.uneven || r.beats > 2 && number-r.beat != r.every
-	r.beat = number
-}
-
-// A survey says what a run logs, and when. It takes a pass over the whole run,
-// so it is made only once something is missing.
-type survey struct {
-	logs   map[topic]*rhythm
-	frames int // with any state
-}
-
-func (p *Pair) surveyOf(i int) *survey {
-	s := &p.sides[i]
-	if s.survey != nil {
-		return s.survey
-	}
-	s.survey = &survey{logs: map[topic]*rhythm{}}
-	type class struct {
-		kind    Kind
-		subject string
-		shape   *trace.Shape
-	}
-	classes := map[class][]*rhythm{}
-	read := s.Scan()
-	for at := range s.Len {
-		f, err := read(at)
-		if err != nil {
-			p.err = errors.New(s.Name + ": " + err.Error())
-			break
-		}
-		if hasState(f) {
-			s.survey.frames++
-		}
-		for kind, records := range [...][]trace.Record{Object: f.Objects, Own: {f.Own}, Event: f.Events} {
-			for j := range records {
-				c := class{Kind(kind), kindOfName(Kind(kind), records[j].Name), records[j].Shape}
-				rhythms, ok := classes[c]
-				if !ok {
-					rhythms = s.survey.topics(c.kind, &records[j])
-					classes[c] = rhythms
+		plan := c.plan(row.A, row.B)
+		for i := range plan.columns {
+			switch column := &plan.columns[i]; {
+			case min(column.at[0], column.at[1]) < 0:
+				if c.cell(row, column).Status == OneSided {
+					note(sideOf(column.at[0] >= 0), column.name)
 				}
-				for _, r := range rhythms {
-					r.add(s.Number(at), at == 0 || at == s.Len-1)
-				}
+			case (c.sides[0].partial || c.sides[1].partial) && c.cell(row, column).Status == OneSided:
+				note(sideOf(c.sides[1].partial && c.sides[1].Unended), column.name)
 			}
 		}
 	}
-	return s.survey
 }
 
-func (s *survey) topics(kind Kind, r *trace.Record) (rhythms []*rhythm) {
-	add := func(t topic) {
-		if s.logs[t] == nil {
-			s.logs[t] = new(rhythm)
+func (c *pass) gapf(kind, format string, args ...any) {
+	gap := Gap{kind, fmt.Sprintf(format, args...)}
+	if !slices.Contains(c.report.Gaps, gap) {
+		c.report.Gaps = append(c.report.Gaps, gap)
+	}
+}
+
+// listGaps says what was not compared, up to the first difference.
+func (c *pass) listGaps() {
+	r := &c.report
+	r.OnlyA, r.OnlyB = slices.Sorted(maps.Keys(c.only[0])), slices.Sorted(maps.Keys(c.only[1]))
+	for i, only := range [...][]string{r.OnlyA, r.OnlyB} {
+		s, name := &c.sides[i], sideNames[i]
+		if len(only) > 0 {
+			c.gapf(gapOneSided, "only %s logs: %s", name, listed(only))
 		}
-		rhythms = append(rhythms, s.logs[t])
-	}
-	switch kind {
-	case Object:
-		add(anyObject)
-	case Event:
-		add(topic{Event, r.Name, ""})
-	}
-	for _, f := range r.Fields() {
-		if !f.Note {
-			add(topicOf(kind, r.Name, f.Name))
+		if r.Verdict == NothingCompared {
+			continue
+		}
+		if n := c.unpaired[i]; n == 1 && r.First == nil {
+			c.gapf(gapFrames, "%s, which only %s logs", c.where(c.firstUnpaired[i]), name)
+		} else if n > 0 && r.First == nil || n > 1 {
+			c.gapf(gapFrames, "%d frames that only %s logs, from %s on", n, name, c.where(c.firstUnpaired[i]))
+		}
+		if c.excused[i] {
+			c.gapf(gapEnd, "what %s lacks in a frame at an end of its log, which may be incomplete", name)
+		}
+		if at, _ := s.Find(c.settings.from); at < s.Len && s.Number(at) < c.from {
+			c.gapf(gapStart, "what %s logs before %s begins at %s", name, sideNames[1-i], c.where(c.from))
+		}
+		if at, _ := s.Find(c.to + 1); r.Verdict == Equal && s.last() > c.to && s.Number(at) <= c.settings.to {
+			c.gapf(gapEnd, "what %s logs after %s ends at %s", name, sideNames[1-i], c.where(c.to))
 		}
 	}
-	return rhythms
+	c.compareAsides()
 }
 
-// unlogged says whether a run never logs a topic, or samples it and not in this
-// frame. Both runs must keep a rhythm, or a thing that happens every tenth frame
-// would hide one that happens out of turn.
-func (p *Pair) unlogged(lacking int, t topic) bool {
-	r := p.surveyOf(lacking).logs[t]
-	if r == nil {
-		return true
-	}
-	if t.kind == Event || r.uneven {
-		return false
-	}
-	s, other := &p.sides[lacking], p.surveyOf(1-lacking)
-	theirs := other.logs[t]
-	if theirs == nil {
-		return false
-	}
-	always := theirs.count == other.frames
-	if r.beats < 2 {
-		// With one beat, the rhythm runs from the first frame; with none, it is an opening or closing dump.
-		return always && (r.beats == 0 && t.kind == Own && other.frames > 2 ||
-			r.beats == 1 && r.count > 1 && r.beat-s.first() > 1 && s.last()-r.beat <= r.beat-s.first() && s.Len > 3 && p.now.number != s.first())
-	}
-	steady := always || !theirs.uneven && theirs.beats >= 2 && (theirs.every != r.every || (theirs.beat-r.beat)%r.every != 0)
-	return steady && r.every > 1 && (p.now.number-r.beat)%r.every != 0
-}
-
-// shareAField says whether any field that the options keep is logged by both runs.
-func (p *Pair) shareAField() bool {
-	if p.sides[0].Totals.Events > 0 && p.sides[1].Totals.Events > 0 {
-		return true
-	}
-	type name struct {
-		kind  Kind
-		field string
-	}
-	var fields [2]map[name]bool
-	for i := range fields {
-		fields[i] = map[name]bool{}
-		for t := range p.surveyOf(i).logs {
-			if t.field != "" {
-				fields[i][name{t.kind, t.field}] = true
+// compareAsides admits what reading set aside wherever it differs, and names the noise.
+func (c *pass) compareAsides() {
+	var kinds []string
+	asides := map[string]*[2]importer.Aside{}
+	for i, run := range c.runs {
+		for _, a := range run.Asides {
+			if a.Kind == importer.GapRecorder {
+				c.gapf(a.Kind, "not recorded: %s", show(a.First[0].Text))
+			} else if asides[a.Kind] == nil {
+				kinds, asides[a.Kind] = append(kinds, a.Kind), new([2]importer.Aside)
+			}
+			if both := asides[a.Kind]; both != nil {
+				both[i] = a
 			}
 		}
 	}
-	for n := range fields[0] {
-		if fields[1][n] {
-			return true
+	for _, kind := range kinds {
+		a, b := &asides[kind][0], &asides[kind][1]
+		differs := a.Count != b.Count || a.Digest != b.Digest
+		if !a.Gap && !b.Gap {
+			c.report.Noise = append(c.report.Noise, Noise{kind, kind + examples(a, b, differs), differs})
+		} else if differs {
+			c.gapf(kind, "%s%s", cmp.Or(gapWords[kind], show(kind)), firstUnmatched(a, b))
 		}
 	}
-	return len(fields[0])+len(fields[1]) == 0
+	if len(c.opts.Ignore)+len(c.opts.Only) > 0 {
+		c.report.Noise = append(c.report.Noise, Noise{Kind: "ignored", Summary: "what --ignore and --only leave out"})
+	}
+}
+
+var gapWords = map[string]string{
+	importer.GapText:     "text outside the records, which differs",
+	importer.GapRollback: "versions of frames that were rolled back, which differ",
+	importer.GapCut:      "the end of a file that is cut short",
+	importer.GapDetail:   "what tasks say beside their schedule, which differs",
+	importer.GapSkipped:  "what was skipped, which differs",
+}
+
+func firstUnmatched(a, b *importer.Aside) string {
+	for i, pair := range [...][2]*importer.Aside{{a, b}, {b, a}} {
+		if item, ok := pair[0].Unmatched(pair[1]); ok {
+			place := "in " + sideNames[i]
+			if item.Line > 0 {
+				place = fmt.Sprintf("line %d of %s", item.Line, sideNames[i])
+			}
+			return " (" + strings.TrimSuffix(place+": "+show(item.Text), ": ") + ")"
+		}
+	}
+	return ""
+}
+
+func examples(a, b *importer.Aside, differs bool) string {
+	if !differs || len(a.First) == 0 || len(b.First) == 0 || a.First[0].Text == b.First[0].Text {
+		return ""
+	}
+	return fmt.Sprintf(" (%s in A, %s in B)", show(a.First[0].Text), show(b.First[0].Text))
+}
+
+// conclude gives an Equal its completeness, which --strict insists on.
+func (c *pass) conclude() error {
+	r := &c.report
+	if c.listGaps(); r.Verdict != Equal {
+		return nil
+	}
+	if r.Complete = new(len(r.Gaps) == 0); c.opts.Strict && !*r.Complete {
+		r.Verdict = Incomplete
+	}
+	return nil
+}
+
+func (c *pass) describeGaps() {
+	r := &c.report
+	if len(r.Gaps) > 0 {
+		r.note(NoteHeading, "Not compared:")
+	}
+	for _, gap := range r.Gaps[:min(len(r.Gaps), 3*shownItems)] {
+		r.note(NoteItem, gap.Summary)
+	}
+	var noise []string
+	for _, n := range r.Noise {
+		// Logs of other lengths, or of other forms, differ in these of course.
+		if n.Differs && (!importer.IsLayout(n.Kind) || r.Verdict == Equal && len(r.Gaps) == 0 && c.runs[0].Format == c.runs[1].Format) {
+			noise = append(noise, n.Summary)
+		}
+	}
+	if len(noise) > 0 {
+		c.sayf("Left out as noise, which differs: %s.", strings.Join(noise, "; "))
+	}
+	if r.Reading != "" {
+		r.note(NoteReading, "Read as "+r.Reading+".")
+	}
+}
+
+// reading says how the two files were read.
+func (c *pass) reading() string {
+	switch a, b := Printable(c.runs[0].Reading), Printable(c.runs[1].Reading); {
+	case a == b || b == "":
+		return a
+	case a == "":
+		return b
+	default:
+		return a + " in A, and as " + b + " in B"
+	}
 }

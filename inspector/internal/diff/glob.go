@@ -13,15 +13,22 @@ func compileGlobs(patterns []string) (*regexp.Regexp, error) {
 	if len(patterns) == 0 {
 		return nil, nil
 	}
-	var choices []string
-	for _, p := range withListsSplit(patterns) {
-		// pos[0] is a usual field name, so a pattern also stands for its own text.
-		choices = append(choices, regexp.QuoteMeta(p), globExpression(p))
-		if _, err := regexp.Compile(choices[len(choices)-1]); err != nil {
+	patterns = withListsSplit(patterns)
+	for _, p := range patterns {
+		if _, err := regexp.Compile(globExpression(p)); err != nil {
 			return nil, fmt.Errorf("%q is not a glob: use *, ? and [a-z]", p)
 		}
 	}
-	return regexp.Compile(`(?s)^(?:` + strings.Join(choices, "|") + `)(?:\..*)?$`)
+	return regexp.Compile(globsExpression(patterns))
+}
+
+func globsExpression(patterns []string) string {
+	var choices []string
+	for _, p := range patterns {
+		// pos[0] is a usual field name, so a pattern also stands for its own text.
+		choices = append(choices, regexp.QuoteMeta(p), globExpression(p))
+	}
+	return `(?s)^(?:` + strings.Join(choices, "|") + `)(?:\..*)?$`
 }
 
 // withListsSplit adds the parts of "time,dt". The commas of a name such as "Draw(int, int)" are its own.

@@ -14,6 +14,8 @@ const (
 	NoteRemark  NoteKind = "remark"  // a sentence that stands by itself
 	NoteHeading NoteKind = "heading" // introduces the items that follow
 	NoteItem    NoteKind = "item"
+	NoteLine    NoteKind = "line"    // of a file, as it stands
+	NoteReading NoteKind = "reading" // how the files were read
 )
 
 // A Note is one line of a report after its summary.
@@ -25,7 +27,7 @@ type Note struct {
 // note is the one way in which a report gains a line, so that Details and Notes agree.
 func (r *Report) note(kind NoteKind, text string) {
 	r.Notes = append(r.Notes, Note{kind, text})
-	if kind == NoteRun || kind == NoteItem {
+	if kind == NoteRun || kind == NoteItem || kind == NoteLine {
 		text = "  " + text
 	}
 	r.Details = append(r.Details, text)

@@ -15,8 +15,18 @@ type Options struct {
 	Tolerance string   `json:"tolerance,omitempty"` // such as 1e-6, 0.1% or 4ulp
 	Offset    int64    `json:"offset,omitempty"`    // added to B's frame numbers
 	Range     string   `json:"range,omitempty"`     // FROM:TO in A's numbers, both included; either may be left out
+	// Strict gives the verdict "incomplete" to runs that are equal but for a gap.
+	Strict bool `json:"strict,omitempty"`
 	// Quick stops at the first difference, and so does not say whether it heals or spreads.
 	Quick bool `json:"quick,omitempty"`
+
+	oneProgram bool
+}
+
+// OfOneProgram returns options for runs of one program. Those log the same things, so whatever only one has is a divergence.
+func OfOneProgram(o Options) Options {
+	o.oneProgram = true
+	return o
 }
 
 // Check reports an option that cannot be understood.

@@ -20,7 +20,11 @@ type Pair struct {
 	sides    [2]side
 	from, to int64 // the frames that both runs and the range reach; from > to if none
 
+	excusesNothing bool // whatever one run lacks is a divergence
+	cancelled      func() error
+
 	plans    map[[2]*trace.Shape]*plan
+	planned  int // columns, in all plans
 	lastPlan *plan
 	loose    map[int64][]Row // the paper's [ID] rows, paired over the whole log
 
@@ -34,11 +38,11 @@ type Pair struct {
 type side struct {
 	*Run
 	read    func(int) (*trace.Frame, error)
-	frame   *trace.Frame // at the current step; empty where the run lacks it
-	partial bool         // the log may end inside this frame
-	clipped bool         // or begin inside it
-	early   *bool        // the answer of endsEarly
-	second  *trace.Frame // the log's second frame, once needed
+	frame   *trace.Frame             // at the current step; empty where the run lacks it
+	partial bool                     // the log may end inside this frame
+	clipped bool                     // or begin inside it
+	early   *bool                    // the answer of endsEarly
+	second  map[string]*trace.Record // the state of the log's second frame, once needed
 	survey  *survey
 }
 
@@ -71,7 +75,7 @@ func NewPair(a, b *Run, opts Options) (*Pair, error) {
 	for i, r := range views {
 		if other := p.runs[1-i]; p.Work {
 			r = asWork(r)
-		} else if other.isPaper() && other.Frameless && other.Len > 0 && !r.Frameless {
+		} else if other.Holds().LooseRows && other.Frameless && other.Len > 0 && !r.Frameless {
 			r = asOneFrame(r, views[1-i].first())
 		}
 		p.sides[i] = side{Run: r, read: r.Scan()}
@@ -79,6 +83,13 @@ func NewPair(a, b *Run, opts Options) (*Pair, error) {
 	p.from, p.to = 1, 0
 	if a, b := p.sides[0], p.sides[1]; a.Len > 0 && b.Len > 0 {
 		p.from, p.to = max(s.from, a.first(), b.first()), min(s.to, a.last(), b.last())
+		// Lines are compared by their place, and one state has no rhythm to go by.
+		if p.excusesNothing = opts.oneProgram || a.Sequence && b.Sequence || a.Frameless && b.Frameless && a.Holds().Unlabelled; p.excusesNothing {
+			p.from = max(s.from, min(a.first(), b.first()))
+		}
+		if a.Unrelated || b.Unrelated {
+			p.from, p.to = 1, 0
+		}
 	}
 	return p, p.pairFrameless()
 }
@@ -171,9 +182,9 @@ func (p *Pair) load(s step) (err error) {
 			if side.partial, err = p.endsEarly(i); err != nil {
 				return err
 			}
-			side.partial = side.partial || side.Cut
+			side.partial = side.partial && !side.Sequence || side.Truncated
 		}
-		side.clipped = s.at[i] == 0 && s.number > other.first()
+		side.clipped = s.at[i] == 0 && s.number > other.first() && !p.excusesNothing
 	}
 	return p.err
 }

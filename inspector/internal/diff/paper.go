@@ -4,16 +4,13 @@ import (
 	"cmp"
 
 	"github.com/dandyscope/dandyscope/inspector/internal/field"
-	"github.com/dandyscope/dandyscope/inspector/internal/importer"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
 // The paper's log prints a meteor's [ID] row without its frame, and the task
 // version prints them in any order. They are matched by id over the whole log.
 
-func (r *Run) isPaper() bool { return r.Format == importer.Paper }
-
-func isPaperEvent(name string) bool {
+func isLifetime(name string) bool {
 	return name == field.Create || name == field.Delete || name == field.Frameless
 }
 
@@ -57,7 +54,7 @@ func asOneFrame(r *Run, number int64) *Run {
 
 // pairFrameless pairs the [ID] rows, and files each pair under a frame of the common range.
 func (p *Pair) pairFrameless() error {
-	if !p.sides[0].isPaper() && !p.sides[1].isPaper() || p.from > p.to {
+	if !p.sides[0].Holds().LooseRows && !p.sides[1].Holds().LooseRows || p.from > p.to {
 		return nil
 	}
 	var all [2]*trace.Frame

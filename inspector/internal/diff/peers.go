@@ -4,60 +4,86 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 )
 
-// Peers sorts runs into groups that agree. The zero value compares with no options.
+// Peers sorts runs into groups that agree. Each pair is read by a plan of its
+// own, so runs are known here by the order in which they were added.
 type Peers struct {
 	Options Options
-	groups  []*group
+	Compare func(ctx context.Context, a, b int, opts Options) (*Report, error)
+
+	names    []string
+	ends     []int64 // each run's last frame
+	groups   []*group
+	gaps     []Gap
+	warnings []string
 }
 
 type group struct {
 	names []string
 	// runs stand for the group. Equality is not transitive where runs log
 	// different things, so such a member is kept and compared too.
-	runs []*Run
+	runs []int
 }
 
-// Add compares a run with those before it, and reports whether it agrees with none of them.
-func (p *Peers) Add(ctx context.Context, run *Run) (alone bool, err error) {
+// maxPeerNotes is enough gaps, and warnings, since runs of one program repeat each other's.
+const maxPeerNotes = 12
+
+func (p *Peers) compare(ctx context.Context, a, b int, quick bool) (*Report, error) {
 	opts := p.Options
-	opts.Quick = true
-	for _, g := range p.groups {
-		agrees, complete := true, false
-		for i := 0; i < len(g.runs) && agrees && !complete; i++ {
-			r, err := compare(ctx, g.runs[i], run, opts)
-			if err != nil {
-				return false, err
-			}
-			agrees, complete = r.Verdict == Equal, r.complete
-		}
-		if agrees {
-			if g.names = append(g.names, run.Name); !complete {
-				g.runs = append(g.runs, run)
-			}
-			return false, nil
-		}
-	}
-	p.groups = append(p.groups, &group{[]string{run.Name}, []*Run{run}})
-	return true, nil
-}
-
-func compare(ctx context.Context, a, b *Run, opts Options) (*Report, error) {
-	pair, err := NewPair(a, b, opts)
+	opts.Quick, opts.Strict = quick, false
+	r, err := p.Compare(ctx, a, b, opts)
 	if err != nil {
 		return nil, err
 	}
-	return pair.Compare(ctx)
+	p.ends[a], p.ends[b] = r.ends[0], r.ends[1]
+	for _, w := range r.Warnings {
+		if !slices.Contains(p.warnings, w) && len(p.warnings) < maxPeerNotes {
+			p.warnings = append(p.warnings, w)
+		}
+	}
+	return r, nil
+}
+
+// Add compares the next run with those before it. It reports whether later ones will be compared with this one.
+func (p *Peers) Add(ctx context.Context, name string) (needed bool, err error) {
+	run := len(p.names)
+	p.names, p.ends = append(p.names, name), append(p.ends, 0)
+	for _, g := range p.groups {
+		var gaps []Gap
+		agrees, covered := true, false
+		for i := 0; i < len(g.runs) && agrees && !covered; i++ {
+			// The first pair also finds the options that match nothing.
+			r, err := p.compare(ctx, g.runs[i], run, run > 1)
+			if err != nil {
+				return false, err
+			}
+			agrees, covered = r.Verdict == Equal, p.Options.oneProgram || len(r.Gaps) == 0 && p.Options.Tolerance == ""
+			for _, gap := range r.Gaps {
+				gaps = append(gaps, Gap{gap.Kind, fmt.Sprintf("%s (A) and %s (B): %s", show(p.names[g.runs[i]]), show(name), gap.Summary)})
+			}
+		}
+		if agrees {
+			p.gaps = append(p.gaps, gaps[:min(len(gaps), maxPeerNotes-len(p.gaps))]...)
+			if needed = !covered || p.Options.oneProgram && p.Options.Tolerance != ""; needed {
+				g.runs = append(g.runs, run)
+			}
+			g.names = append(g.names, name)
+			return needed, nil
+		}
+	}
+	p.groups = append(p.groups, &group{[]string{name}, []int{run}})
+	return true, nil
 }
 
 // A PeerReport is what "dandy diff --json" prints for more than two runs.
 type PeerReport struct {
-	Verdict Verdict     `json:"verdict"`
-	First   *Difference `json:"first,omitempty"` // the earliest of the reports'
+	Verdict  Verdict     `json:"verdict"`
+	First    *Difference `json:"first,omitempty"`    // the earliest of the reports'
+	Complete *bool       `json:"complete,omitempty"` // of runs that are equal: all but noise was compared
+	Gaps     []Gap       `json:"gaps,omitempty"`     // between runs that agree
 	// Groups lists the runs that agree with each other, the largest group first.
 	Groups [][]string `json:"groups"`
 	// Odd lists the runs outside the largest group, if one is larger than every other.
@@ -81,14 +107,14 @@ func (p *Peers) Report(ctx context.Context) (*PeerReport, error) {
 		groups = slices.Clone(p.groups)
 	}
 	slices.SortStableFunc(groups, largestFirst)
-	r := &PeerReport{Verdict: Equal}
+	r := &PeerReport{Verdict: Equal, Gaps: p.gaps}
 	total := 0
 	for i, g := range groups {
 		r.Groups, total = append(r.Groups, g.names), total+len(g.names)
 		if i == 0 {
 			continue
 		}
-		report, err := against(ctx, groups[0], g, p.Options)
+		report, err := p.against(ctx, groups[0], g, p.Options.Quick)
 		if err != nil {
 			return nil, err
 		}
@@ -96,11 +122,18 @@ func (p *Peers) Report(ctx context.Context) (*PeerReport, error) {
 			r.Odd = append(r.Odd, g.names...)
 		}
 		r.Verdict = precedence[min(slices.Index(precedence, r.Verdict), slices.Index(precedence, report.Verdict))]
-		if report.First != nil && (r.First == nil || report.First.Frame < r.First.Frame) {
+		if report.First != nil && (r.First == nil || report.First.place < r.First.place) {
 			r.First = report.First
 		}
 	}
+	if r.Warnings = p.warnings; r.Verdict == Equal {
+		r.Complete = new(len(r.Gaps) == 0)
+	}
 	switch {
+	case len(groups) <= 1 && len(r.Gaps) > 0 && p.Options.Strict:
+		r.Verdict, r.Summary = Incomplete, fmt.Sprintf("Incomplete: all %d runs agree where compared, but there are gaps.", total)
+	case len(groups) <= 1 && len(r.Gaps) > 0:
+		r.Summary = fmt.Sprintf("Equal where compared: all %d runs agree, with gaps.", total)
 	case len(groups) <= 1:
 		r.Summary = fmt.Sprintf("Equal: all %d runs agree.", total)
 	case onlyShorter:
@@ -123,20 +156,13 @@ func largestFirst(a, b *group) int { return len(b.names) - len(a.names) }
 // leave a match do. The longest go first, so that one which ends before a
 // divergence joins the majority rather than tipping it.
 func (p *Peers) camps(ctx context.Context) (camps []*group, err error) {
-	opts := p.Options
-	opts.Quick = true
-	end := func(g *group) int64 {
-		if g.runs[0].Len == 0 {
-			return math.MinInt64
-		}
-		return g.runs[0].last()
-	}
+	end := func(g *group) int64 { return p.ends[g.runs[0]] }
 	for _, g := range slices.SortedStableFunc(slices.Values(p.groups), func(a, b *group) int { return cmp.Compare(end(b), end(a)) }) {
 		slices.SortStableFunc(camps, largestFirst)
 		home := slices.IndexFunc(camps, func(camp *group) bool {
 			var r *Report
 			if err == nil {
-				r, err = against(ctx, camp, g, opts)
+				r, err = p.against(ctx, camp, g, true)
 			}
 			return err == nil && (r.Verdict == Shorter || r.Verdict == Equal)
 		})
@@ -152,10 +178,10 @@ func (p *Peers) camps(ctx context.Context) (camps []*group, err error) {
 }
 
 // against returns the comparison that best shows why two groups are apart.
-func against(ctx context.Context, a, b *group, opts Options) (worst *Report, err error) {
+func (p *Peers) against(ctx context.Context, a, b *group, quick bool) (worst *Report, err error) {
 	for _, x := range a.runs {
 		for _, y := range b.runs {
-			r, err := compare(ctx, x, y, opts)
+			r, err := p.compare(ctx, x, y, quick)
 			if err != nil || r.Verdict != Equal && r.Verdict != Shorter {
 				return r, err
 			}
@@ -182,6 +208,12 @@ func listed(names []string) string {
 func (r *PeerReport) String() string {
 	var b strings.Builder
 	b.WriteString(r.Summary + "\n")
+	if len(r.Gaps) > 0 {
+		b.WriteString("Not compared:\n")
+	}
+	for _, gap := range r.Gaps {
+		b.WriteString("  " + gap.Summary + "\n")
+	}
 	if len(r.Reports) == 0 {
 		return b.String()
 	}

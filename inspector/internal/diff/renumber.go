@@ -24,7 +24,7 @@ type renaming struct {
 
 // renumbered decides between Renumbered and Diverged, by following the runs under a renaming until they part.
 func (c *pass) renumbered() (Verdict, error) {
-	if c.Work || c.first.state == nil || c.first.state.Object == "" {
+	if c.Work || c.runs[0].Holds().Bytes || c.first.state == nil || c.first.state.Object == "" {
 		return Diverged, nil
 	}
 	ids := &renaming{Pair: c.Pair, toA: map[string]string{}, before: map[string]string{}, unsure: map[string]bool{}}
@@ -245,7 +245,8 @@ func otherKinds(a, b string) bool {
 
 // alike says whether two objects have fields in common, and agree in all but ids.
 func (m *renaming) alike(a, b *trace.Record, names map[string]bool) bool {
-	if otherKinds(a.Name, b.Name) {
+	// In free text, the words of a name say what happened.
+	if otherKinds(a.Name, b.Name) || m.runs[0].Holds().Unlabelled && field.Kind(a.Name) != field.Kind(b.Name) {
 		return false
 	}
 	some := false

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/dandyscope/dandyscope/inspector/internal/cause"
 	"github.com/dandyscope/dandyscope/inspector/internal/field"
+	"github.com/dandyscope/dandyscope/inspector/internal/token"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
@@ -22,6 +24,7 @@ const (
 	Renumbered      Verdict = "renumbered"       // the same objects under other ids
 	Diverged        Verdict = "diverged"         // state or events differ
 	Shorter         Verdict = "shorter"          // equal as far as both go, and one ends early
+	Incomplete      Verdict = "incomplete"       // equal but for a gap, where the options allow none
 	Equal           Verdict = "equal"
 )
 
@@ -34,12 +37,19 @@ type Report struct {
 	// Cause says why, where the runs hold evidence.
 	Cause *cause.Cause `json:"cause,omitempty"`
 
+	Complete *bool   `json:"complete,omitempty"` // of runs that are equal: all but noise was compared
+	Gaps     []Gap   `json:"gaps,omitempty"`     // what was not compared
+	Noise    []Noise `json:"noise,omitempty"`
+	Reading  string  `json:"reading,omitempty"` // how the files were read
+
 	FirstState *Difference `json:"first_state,omitempty"` // in objects, own fields or the hash
 	FirstEvent *Difference `json:"first_event,omitempty"`
 	BeyondIDs  *Difference `json:"beyond_ids,omitempty"` // the first that other ids do not explain
 	LastEqual  *int64      `json:"last_equal,omitempty"` // the last frame compared before First
 	Course     string      `json:"course,omitempty"`     // "heals", "spreads" or "persists"
 	HealsAt    *int64      `json:"heals_at,omitempty"`   // the state is equal from this frame on
+	OrderFrom  *int64      `json:"order_from,omitempty"` // the same objects come in another order from this frame
+	Shift      *int64      `json:"shift,omitempty"`      // from First on, B is so many frames late
 	OnlyA      []string    `json:"only_a,omitempty"`     // what only A logs, and so was not compared
 	OnlyB      []string    `json:"only_b,omitempty"`
 
@@ -48,8 +58,8 @@ type Report struct {
 	Notes    []Note   `json:"notes,omitempty"`    // the same lines, each with its kind
 	Warnings []string `json:"warnings,omitempty"` // from reading the files
 
-	// complete says that equal runs can stand for each other in further comparisons.
-	complete bool
+	title string   // of the comparison, as a test
+	ends  [2]int64 // each run's last frame
 }
 
 // A Difference is a place and its two values, as text so that no digit is lost.
@@ -62,12 +72,50 @@ type Difference struct {
 	A      *string `json:"a"`
 	B      *string `json:"b"`
 
+	Section int    `json:"section,omitempty"` // from 1, where frame numbers restart
+	LineA   int    `json:"line_a,omitempty"`  // where it stands in a text file
+	LineB   int    `json:"line_b,omitempty"`
+	FileA   string `json:"file_a,omitempty"` // that file, within a folder
+	FileB   string `json:"file_b,omitempty"`
+
+	place    int64  // the frame's number in the run
+	at       string // that in words, or empty for a file of one state
+	lines    [2]int // counted through all of a folder
+	bytes    *byteRange
+	isLine   bool // it is a whole line of a log without frames
 	values   [2]trace.Value
 	whole    bool // a record is missing, not a field
 	hash     bool
 	isInput  bool
 	nameInB  string
 	isOfWork bool
+}
+
+// Place returns the frame's number in the run's trace. It differs from Frame where a log's numbers restart.
+func (d *Difference) Place() int64 { return d.place }
+
+// frameOf returns a frame's number as the log has it.
+func (p *Pair) frameOf(number int64) int64 {
+	if p.runs[0].Sequence {
+		return number + int64(p.runs[0].omitted(number))
+	}
+	return p.runs[0].within(number)
+}
+
+// where names a frame in a sentence.
+func (p *Pair) where(number int64) string {
+	a := &p.sides[0]
+	if a.Sequence {
+		line := int(number)
+		if at, _ := a.Find(number); a.text != nil && a.Len > 0 {
+			line = a.text.LineOf(min(at, a.Len-1), "", "")
+		}
+		return fmt.Sprint("line ", line)
+	}
+	if frame, section := a.Logged(number); a.Sections {
+		return fmt.Sprintf("frame %d of section %d", frame, section)
+	}
+	return fmt.Sprint("frame ", number)
 }
 
 // String returns the report as a few lines for a person, without the warnings.
@@ -81,7 +129,18 @@ func (r *Report) String() string {
 
 func (p *Pair) difference(row Row, cell *Cell) *Difference {
 	r := row.Record()
-	d := &Difference{Frame: p.now.number, Object: r.Name, isOfWork: p.Work}
+	d := &Difference{Frame: p.frameOf(p.now.number), Object: r.Name, isOfWork: p.Work, place: p.now.number}
+	if _, section := p.runs[0].Logged(d.place); p.runs[0].Sections {
+		d.Section = section
+	}
+	if !p.runs[0].Frameless || !p.runs[1].Frameless {
+		d.at = p.where(d.place)
+	}
+	if d.isLine = p.runs[0].Sequence && !p.now.inBoth() && row.Kind == Own; d.isLine {
+		if cell = nil; p.now.at[0] < 0 {
+			row.A, row.B = nil, &p.sides[1].frame.Own
+		}
+	}
 	if row.Kind == Event {
 		d.Object, d.Event = r.Object, r.Name
 	}
@@ -105,6 +164,10 @@ func (p *Pair) difference(row Row, cell *Cell) *Difference {
 			*text = new(field.Text(d.Field, d.values[i]))
 		}
 	}
+	if p.locate(d, p.linesOf(row, d.Field)); d.whole {
+		return d
+	}
+	d.narrow()
 	return d
 }
 
@@ -119,6 +182,12 @@ func (d *Difference) phrase() string {
 	case d.isOfWork:
 		times := func(v trace.Value) string { return Plural(int(v.Bits), "time") }
 		return fmt.Sprintf("%s runs %s in A and %s in B", subject, times(d.values[0]), times(d.values[1]))
+	case d.isLine:
+		return fmt.Sprintf("%s has a line that %s lacks", has, lacks)
+	case d.Field == field.Order:
+		return "the same lines come in another order"
+	case d.bytes != nil:
+		return strings.TrimPrefix(fmt.Sprintf("%s: %s are %s in A and %s in B", subject, d.Field, *cmp.Or(d.A, new("missing")), *cmp.Or(d.B, new("missing"))), ": ")
 	case d.whole && d.Event != "":
 		return fmt.Sprintf("%s has the event %s and %s does not", has, subject, lacks)
 	case d.whole:
@@ -135,8 +204,9 @@ func (d *Difference) phrase() string {
 		if text == nil {
 			continue
 		}
-		if values[i] = show(*text); d.values[i].Kind == trace.Text && !d.hash && values[i] == *text {
-			values[i] = strconv.Quote(*text)
+		shown := window(*text, d.partsAt(), longestValue)
+		if values[i] = Printable(shown); d.values[i].Kind == trace.Text && !d.hash && values[i] == shown && !isPlain(shown) {
+			values[i] = strconv.Quote(shown)
 		}
 	}
 	phrase := fmt.Sprintf("%s is %s in A and %s in B", subject, values[0], values[1])
@@ -144,6 +214,14 @@ func (d *Difference) phrase() string {
 		phrase += ", where the object is " + show(d.nameInB)
 	}
 	return phrase
+}
+
+// longestValue is what a sentence shows of each value, around where they part.
+const longestValue = 60
+
+// isPlain is true of text that reads as a value without quotes: hex, and a decimal too long for a double.
+func isPlain(text string) bool {
+	return token.IsHex([]byte(text)) && !token.IsDigits([]byte(text)) || rounded(trace.TextValue(text)).Kind != trace.Text
 }
 
 // longestShown keeps one name or value from filling the screen. JSON has it whole.

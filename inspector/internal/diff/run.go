@@ -20,49 +20,22 @@ type Run struct {
 	ScanWork func() func(i int) (*trace.Work, error)
 	Lanes    []string
 	Totals   trace.Totals
-	Origin
+	importer.Origin
 
 	trace *trace.Trace
 	log   *importer.Log
-}
-
-// An Origin is what a run's first format says about its gaps. It goes into the
-// header of a trace made from a log, so that the trace compares as the log does.
-type Origin struct {
-	Format    string // empty for a run that was recorded as a trace
-	Cut       bool   // the last frame may be incomplete
-	Unended   bool   // so may the last value
-	Frameless bool   // the one frame stands for a log without frames
-}
-
-// Keys of [trace.Header.Meta].
-const (
-	metaFormat    = "imported"
-	metaCut       = "cut"
-	metaUnended   = "unended"
-	metaFrameless = "frameless"
-)
-
-// Meta returns o as entries of a trace's header.
-func (o Origin) Meta() map[string]string {
-	meta := map[string]string{metaFormat: o.Format}
-	for key, set := range map[string]bool{metaCut: o.Cut, metaUnended: o.Unended, metaFrameless: o.Frameless} {
-		if set {
-			meta[key] = "true"
-		}
-	}
-	return meta
+	text  *importer.Log // where its lines are, also once it has become a trace
 }
 
 // OfTrace returns the frames that t holds now.
 func OfTrace(name string, t *trace.Trace) *Run {
-	numbers, meta := t.Numbers(), t.Header().Meta
+	numbers := t.Numbers()
 	return &Run{
 		Name: name, Len: len(numbers), Lanes: t.Lanes(), Totals: t.Totals(), trace: t,
 		Number:   func(i int) int64 { return numbers[i] },
 		Scan:     func() func(int) (*trace.Frame, error) { return t.Scan().Frame },
 		ScanWork: func() func(int) (*trace.Work, error) { return t.Work },
-		Origin:   Origin{meta[metaFormat], meta[metaCut] != "", meta[metaUnended] != "", meta[metaFrameless] != ""},
+		Origin:   importer.OriginOf(t),
 	}
 }
 
@@ -70,8 +43,27 @@ func OfTrace(name string, t *trace.Trace) *Run {
 func OfLog(name string, l *importer.Log) *Run {
 	return &Run{
 		Name: name, Len: l.Len(), Number: l.Number, Scan: l.Scan, ScanWork: l.ScanWork, Lanes: l.Lanes, Totals: l.Totals, log: l,
-		Origin: Origin{l.Format, l.Truncated, l.Unended, l.Frameless},
+		Origin: l.Origin, text: l,
 	}
+}
+
+// WithLines gives a run that was converted to a trace the log that it came from, which may be nil.
+func (r *Run) WithLines(l *importer.Log) *Run {
+	r.text = l
+	return r
+}
+
+// omitted counts the frames up to a number that were passed over, since the other log has the same bytes.
+func (r *Run) omitted(upTo int64) (frames int) {
+	if r.log == nil {
+		return 0
+	}
+	for _, s := range r.log.Omitted {
+		if s.From < upTo {
+			frames += s.Frames
+		}
+	}
+	return frames
 }
 
 // shared counts the frames from these positions on that are known, without decoding, to hold the same state.

@@ -24,7 +24,7 @@ func (p *Pair) endsEarly(i int) (bool, error) {
 		return *s.early, nil
 	}
 	early := s.last() < end
-	if early && !s.Cut {
+	if early && !s.Truncated && !p.excusesNothing {
 		last, stride, err := s.samples()
 		if early = stride > 0 && uint64(end-last) >= stride; !early && err == nil {
 			early, err = p.eventsAfter(i, end)
@@ -51,7 +51,7 @@ func (r *Run) samples() (last int64, stride uint64, err error) {
 				continue
 			}
 		}
-		for gap := uint64(r.Number(at) - last); seen && gap != 0; {
+		for gap := uint64(r.within(r.Number(at)) - r.within(last)); seen && gap != 0 && r.within(r.Number(at)) > r.within(last); {
 			stride, gap = gap, stride%gap
 		}
 		last, seen = r.Number(at), true
@@ -69,7 +69,7 @@ func (p *Pair) eventsAfter(short int, end int64) (bool, error) {
 		return false, nil
 	}
 	wouldLog := func(e *trace.Record) bool {
-		return p.of(e).hasRecord() && (!s.isPaper() || other.isPaper() || isPaperEvent(e.Name) && !isFrameless(e))
+		return p.of(e).hasRecord() && (!s.Holds().OnlyLifetimes || other.Holds().OnlyLifetimes || isLifetime(e.Name) && !isFrameless(e))
 	}
 	read := other.Scan()
 	for at, _ := other.Find(s.last() + 1); at < other.Len && other.Number(at) <= end; at++ {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dandyscope/dandyscope/inspector/internal/field"
 	"github.com/dandyscope/dandyscope/inspector/internal/importer"
+	"github.com/dandyscope/dandyscope/inspector/internal/token"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
@@ -104,7 +105,9 @@ func ULPs(a, b trace.Value) (uint64, bool) {
 }
 
 func (t tolerance) allows(a, b trace.Value) bool {
-	if t == (tolerance{}) {
+	if _, isNumber := a.Number(); t == (tolerance{}) || !isNumber {
+		return false
+	} else if _, isNumber = b.Number(); !isNumber {
 		return false
 	}
 	if t.ulps > 0 {
@@ -131,6 +134,12 @@ func (t tolerance) sameValue(a, b trace.Value) bool {
 	}
 	// A number may be stored as text, as JavaScript must with 64 bits.
 	bothText := a.Kind == trace.Text && b.Kind == trace.Text
+	if isHexWord(a, bothText) || isHexWord(b, bothText) {
+		return false
+	}
+	if x, y := rounded(a), rounded(b); (x != a || y != b) && t.allows(x, y) {
+		return true
+	}
 	if a.Kind == trace.Text {
 		a = spelled(a)
 	}
@@ -142,10 +151,27 @@ func (t tolerance) sameValue(a, b trace.Value) bool {
 	if !okX || !okY {
 		return a == b && !bothText
 	}
-	if bothText && x-x == 0 && t == (tolerance{}) {
-		return false // "007" is not "7"
+	if bothText && x-x == 0 {
+		return t.allows(a, b) // "1.0" is not "1"
 	}
 	return sameNumber(a, b) || t.allows(a, b)
+}
+
+// isHexWord is true of text such as 0E10, or beside other text 0200, which only looks like a number.
+func isHexWord(v trace.Value, besideText bool) bool {
+	return v.Kind == trace.Text && token.IsHex([]byte(v.Text)) && (strings.ContainsAny(v.Text, "eE") || besideText && len(v.Text) > 1 && v.Text[0] == '0')
+}
+
+// rounded returns the nearest double to a decimal that has too many digits to be kept as one.
+func rounded(v trace.Value) trace.Value {
+	const tooMany = 16
+	if len(v.Text) < tooMany || !strings.Contains(v.Text, ".") {
+		return v
+	}
+	if f, err := strconv.ParseFloat(v.Text, 64); err == nil {
+		return trace.Float64Value(f)
+	}
+	return v
 }
 
 func spelled(v trace.Value) trace.Value {
@@ -192,12 +218,12 @@ func isDecimalOf(decimal, hex string) bool {
 		want>>32 == 0 && decimal == strconv.Itoa(int(int32(want)))
 }
 
-// sameAsPrinted says whether exact, printed with the paper's %f, reads as printed.
-func sameAsPrinted(printed, exact trace.Value) bool {
+// sameAsPrinted says whether exact, printed with so many places, reads as printed.
+func sameAsPrinted(printed, exact trace.Value, places int) bool {
 	x, okX := printed.Number()
 	y, okY := exact.Number()
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(y, 'f', 6, 64), 64)
-	return okX && okY && !isInteger(exact) && x == rounded
+	shown, _ := strconv.ParseFloat(strconv.FormatFloat(y, 'f', places, 64), 64)
+	return okX && okY && !isInteger(exact) && x == shown
 }
 
 // compareValues is a total order in which numbers lie by value.

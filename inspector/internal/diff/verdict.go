@@ -3,8 +3,9 @@ package diff
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/importer"
 )
 
 // findings are the first differences of each sort within a frame.
@@ -24,31 +25,54 @@ type pass struct {
 	report Report
 	cells  []Cell
 
-	compared bool
-	fields   bool
-	only     [2]map[string]bool
-	unpaired [2]int  // frames with state that only this side has
-	excused  [2]bool // this side lacked records at an end of its log
-	cutOff   [2]bool // at its last end
-	first    findings
-	firstAt  step
-	begins   int64 // the first frame compared
-	before   step  // the last frame that both runs had before firstAt
-	short    int   // the side that ends early
-	ids      *renaming
-	extent   [2]int // differing records in the first and the last frame
-	lastAt   int64  // that last frame
+	compared      bool
+	fields        bool
+	only          [2]map[string]bool
+	unpaired      [2]int // frames with state that only this side has
+	firstUnpaired [2]int64
+	excused       [2]bool // this side lacked records at an end of its log
+	cutOff        [2]bool // at its last end
+	first         findings
+	firstAt       step
+	begins        int64 // the first frame compared
+	before        step  // the last frame that both runs had before firstAt
+	short         int   // the side that ends early
+	ids           *renaming
+	extent        [2]int // differing records in the first and the last frame
+	lastAt        int64  // that last frame
+}
+
+func newPass(ctx context.Context, p *Pair) *pass {
+	p.cancelled = ctx.Err
+	return &pass{Pair: p, ctx: ctx, only: [2]map[string]bool{{}, {}}, before: step{at: [2]int{-1, -1}}}
 }
 
 // Compare finds the verdict.
 func (p *Pair) Compare(ctx context.Context) (*Report, error) {
-	c := &pass{Pair: p, ctx: ctx, only: [2]map[string]bool{{}, {}}, before: step{at: [2]int{-1, -1}}}
-	for _, stage := range []func() error{c.findFirst, c.decide, c.follow, c.explain, c.describe} {
-		if err := cmp.Or(stage(), p.err, ctx.Err()); err != nil {
-			return nil, err
+	c := newPass(ctx, p)
+	defer func() { p.cancelled = nil }()
+	for _, stage := range []func() error{c.findFirst, c.decide, c.conclude, c.follow, c.explain, c.describe} {
+		if err := stage(); cmp.Or(ctx.Err(), err, p.err) != nil {
+			return nil, cmp.Or(ctx.Err(), err, p.err)
 		}
 	}
+	if c.needsAll() {
+		return nil, importer.ErrNeedsAll
+	}
 	return &c.report, nil
+}
+
+// needsAll says whether what abridging passed over could change the report: it
+// may hold a part of the frame that differs, what one run seems never to log, or what a glob matches.
+func (c *pass) needsAll() bool {
+	r, log := &c.report, c.runs[0].log
+	if log == nil || log.Omitted == nil {
+		return false
+	}
+	atEdge := func(s importer.Stretch) bool {
+		return r.First != nil && (r.First.place == s.From || r.First.place == s.To)
+	}
+	return slices.ContainsFunc(log.Omitted, atEdge) || len(r.OnlyA)+len(r.OnlyB)+len(r.Warnings) > 0 || r.Verdict == NothingCompared
 }
 
 // findFirst stops at the first frame that differs.
@@ -124,53 +148,6 @@ func (c *pass) examine(state, events bool) (found findings) {
 	return found
 }
 
-// maxListed bounds the names kept of what only one side logs.
-const maxListed = 100
-
-// noteGaps records what was left uncompared in the frame last examined.
-func (c *pass) noteGaps() {
-	for i, s := range c.sides {
-		if hasState(s.frame) && !hasState(c.sides[1-i].frame) && !c.sides[1-i].isPaper() {
-			c.unpaired[i]++
-			return
-		}
-	}
-	inState := false
-	note := func(has int, what string) {
-		s := &c.sides[1-has]
-		if s.isPaper() && !hasState(s.frame) && inState {
-			what = "state"
-		}
-		if (s.partial || s.clipped) && (hasState(s.frame) || s.Cut) {
-			c.excused[1-has] = true
-			c.cutOff[1-has] = c.cutOff[1-has] || s.partial
-		} else if len(c.only[has]) < maxListed {
-			c.only[has][what] = true
-		}
-	}
-	for _, row := range c.rows {
-		if inState = row.Kind != Event; row.A == nil || row.B == nil {
-			if has := sideOf(row.A != nil); c.Status(row) == OneSided && row.Kind == Event {
-				note(has, row.Record().Name+" events")
-			} else if c.Status(row) == OneSided {
-				note(has, "objects")
-			}
-			continue
-		}
-		plan := c.plan(row.A, row.B)
-		for i := range plan.columns {
-			switch column := &plan.columns[i]; {
-			case min(column.at[0], column.at[1]) < 0:
-				if c.cell(row, column).Status == OneSided {
-					note(sideOf(column.at[0] >= 0), column.name)
-				}
-			case (c.sides[0].partial || c.sides[1].partial) && c.cell(row, column).Status == OneSided:
-				note(sideOf(c.sides[1].partial && c.sides[1].Unended), column.name)
-			}
-		}
-	}
-}
-
 func sideOf(isA bool) int {
 	if isA {
 		return 0
@@ -180,18 +157,18 @@ func sideOf(isA bool) int {
 
 func (c *pass) decide() (err error) {
 	r := &c.report
-	r.OnlyA, r.OnlyB = slices.Sorted(maps.Keys(c.only[0])), slices.Sorted(maps.Keys(c.only[1]))
 	last := c.to
 	if r.First != nil {
-		last = r.First.Frame
+		last = r.First.place
 		r.FirstState, r.FirstEvent = cmp.Or(c.first.state, c.first.hash), c.first.event
 	}
 	if c.before.inBoth() {
-		r.LastEqual = &c.before.number
+		r.LastEqual = new(c.frameOf(c.before.number))
 	}
+	r.FramesCompared += c.runs[0].omitted(last)
 	switch {
 	case !c.compared && (r.First == nil || !c.shareAField()):
-		*r = Report{Verdict: NothingCompared, Schedule: ScheduleUnknown, OnlyA: r.OnlyA, OnlyB: r.OnlyB}
+		*r = Report{Verdict: NothingCompared, Schedule: ScheduleUnknown}
 		return nil
 	case c.first.input != nil:
 		r.Verdict = InputDiffers
@@ -206,8 +183,6 @@ func (c *pass) decide() (err error) {
 		if r.Verdict = Equal; c.short >= 0 {
 			r.Verdict = Shorter
 		}
-		r.complete = r.Verdict == Equal && c.tolerance == tolerance{} && len(r.OnlyA)+len(r.OnlyB) == 0 && c.unpaired == [2]int{} &&
-			c.sides[0].Len == c.sides[1].Len && c.sides[0].first() == c.sides[1].first()
 	}
 	r.Schedule, err = c.schedule(c.ctx, last)
 	return err

@@ -5,6 +5,7 @@ package field
 import (
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
@@ -16,6 +17,9 @@ const (
 	// Frameless is an [ID] row, which that log prints without its frame.
 	Frameless = "ID"
 )
+
+// Order is the field of a frame in which the order of the records counts. It holds a checksum of that order.
+const Order = "line order digest"
 
 // Escape returns a field's name as a text format holds it. A note, which is
 // shown and never compared, begins with @. A dot keeps a name from being taken
@@ -61,7 +65,7 @@ func IsHash(name string) bool {
 			return true
 		default:
 			for _, ending := range [...]string{"hash", "crc", "checksum", "fingerprint", "digest"} {
-				if strings.HasSuffix(stem, ending) {
+				if strings.HasSuffix(stem, ending) || strings.HasPrefix(stem, ending+"-") {
 					return true
 				}
 			}
@@ -82,4 +86,44 @@ func Text(name string, v trace.Value) string {
 		return fmt.Sprintf("%016x", v.Bits)
 	}
 	return v.String()
+}
+
+// Words parts a name such as simFrame, net_id or "Game Turn" into its words, in lower case.
+func Words(name string) (words []string) {
+	start, before := 0, ' '
+	for i, r := range name + " " {
+		isLetter := unicode.IsLetter(r)
+		if unicode.IsLetter(before) && (!isLetter || unicode.IsUpper(r) && unicode.IsLower(before)) {
+			words, start = append(words, strings.ToLower(name[start:i])), i
+		} else if !unicode.IsLetter(before) {
+			start = i
+		}
+		before = r
+	}
+	return words
+}
+
+// IsID says whether a field's name is one that logs use for an object's identity.
+func IsID(name string) bool {
+	words := Words(name[strings.LastIndexByte(name, '.')+1:])
+	if len(words) == 0 {
+		return false
+	}
+	switch last := words[len(words)-1]; last {
+	case "id", "uid", "uuid", "guid", "eid", "netid", "handle":
+		return true
+	case "name", "entity", "body", "obj", "object", "actor", "unit", "agent", "key", "label":
+		return len(words) == 1
+	default:
+		stem, ok := strings.CutSuffix(last, "id")
+		return ok && IsID(stem)
+	}
+}
+
+// Kind returns what the names of like objects share: rock_ of rock_3 and rock_3b.
+func Kind(name string) string {
+	if i := strings.IndexAny(name, "0123456789"); i >= 0 {
+		return name[:i]
+	}
+	return name
 }

@@ -3,67 +3,86 @@ package importer
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
+	"math"
 
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/dandyscope/dandyscope/inspector/internal/field"
-	"github.com/dandyscope/dandyscope/inspector/trace"
+	"github.com/dandyscope/dandyscope/inspector/internal/token"
 )
 
 type recordKind uint8
 
 const (
-	ownRecord recordKind = iota
-	objectRecord
+	stateRecord recordKind = iota // an object's fields or, without a name, the frame's own
 	eventRecord
 	taskRecord
 	counterRecord
 	markRecord // says only that its frame exists
 )
 
-// A form is the kind and field names that records share. A packed record is
+// A form is the kind and the columns that records share. A packed record is
 // its form's number, its name's, for an event its object's, and its values.
 type form struct {
-	id     uint64
-	kind   recordKind
-	fields []trace.Field // without kinds, which vary from record to record
-	isHash []bool
-	digest uint64
+	id      uint32
+	kind    recordKind
+	columns []*column
+	keys    []bool // per column, that it has become part of the name; nil for none
+	digest  uint64
 }
 
-// A builder is what every format writes its records to.
+// A column is what a log says under one field name, in whatever record.
+type column struct {
+	name   string
+	id     uint32
+	isHash bool
+	sample []string // the first values, from which noise is told
+
+	// These say whether 0E10 and 0200 are numbers here.
+	hasHex, hasPadded, isText bool
+
+	hasAddress bool
+	noise      string // the kind of noise that all of it is, if any
+	tag        string // the value that only says whose log this is, if any
+}
+
+// sampledValues tell a constant from a variable, and a clock from a quantity.
+const sampledValues = 16
+
+// A builder is what every syntax writes its records to.
 type builder struct {
 	opts *Options
+	plan *plan
 	log  *Log
 	in   *text
 
-	nameIDs    map[string]uint32
-	formIDs    map[string]*form
-	laneIDs    map[string]uint16
-	formFields int
-	key        []byte
-	record     []byte
-	records    int
-	tallies    []*tally
+	frameSource
+	line    int    // of the record being built, where that is not the line last read
+	scope   []byte // goes before the names of objects
+	record  []byte
+	records int
+	tallies []*tally
+
+	formIDs     map[string]*form
+	laneIDs     map[string]uint16
+	formColumns int
+	key         []byte
+	schemas     cache[*schema]
+	bare        [markRecord + 1]*form // of each kind, the form without fields
+	task        task
+	clockTime   int64
 
 	// checking keeps nothing but a count of frames.
 	checking bool
 	recent   [1024]int64
 	frames   int
-
-	plans     map[string]*plan
-	task      task
-	bare      [markRecord + 1]*form // of each kind, the form without fields
-	clockTime int64
 }
 
-func newBuilder(opts *Options, in *text, checking bool) *builder {
-	b := &builder{
-		opts: opts, in: in, checking: checking, log: &Log{shapes: map[string]*trace.Shape{}},
-		nameIDs: map[string]uint32{"": 0}, formIDs: map[string]*form{}, laneIDs: map[string]uint16{}, plans: map[string]*plan{},
-	}
-	b.log.names.add(name{})
+func newBuilder(opts *Options, p *plan, in *text, checking bool) *builder {
+	b := &builder{opts: opts, plan: p, in: in, checking: checking, log: newLog(p), formIDs: map[string]*form{}, laneIDs: map[string]uint16{}}
+	b.frameSource = frameSource{store: &b.log.store, waiting: -1}
 	for i := range b.recent {
 		b.recent[i] = int64(i + 1) // a number that does not belong in this slot
 	}
@@ -73,29 +92,15 @@ func newBuilder(opts *Options, in *text, checking bool) *builder {
 	return b
 }
 
-// A name is an object's, an event's or a task's.
-type name struct {
-	text   string
-	digest uint64
-}
-
 func (b *builder) name(p []byte) uint32 {
-	id, ok := b.nameIDs[string(p)]
+	id, ok := b.log.nameIDs[string(p)]
 	if ok || b.checking {
 		return id
 	}
-	raw := string(p)
-	text := raw
-	if clean := b.clean(bytes.TrimSpace(p)); string(clean) != raw {
-		text = string(clean)
-		id, ok = b.nameIDs[text]
+	clean := b.clean(bytes.TrimSpace(p))
+	if id = b.log.intern(clean); !bytes.Equal(clean, p) {
+		b.log.nameIDs[string(p)] = id
 	}
-	if !ok {
-		id = uint32(b.log.names.n)
-		b.log.names.add(name{text, xxhash.Sum64String(text)})
-		b.nameIDs[text] = id
-	}
-	b.nameIDs[raw] = id
 	return id
 }
 
@@ -107,33 +112,40 @@ func (b *builder) clean(p []byte) []byte {
 	return text
 }
 
-// maxFormFields bounds the names of all forms together.
-const maxFormFields = 1 << 22
-
 func (b *builder) form(kind recordKind, names []string) (*form, error) {
 	b.key = append(b.key[:0], byte(kind))
 	for _, n := range names {
-		b.key = append(binary.AppendUvarint(b.key, uint64(len(n))), n...)
+		b.key = appendText(b.key, []byte(n))
 	}
 	if f := b.formIDs[string(b.key)]; f != nil {
 		return f, nil
 	}
 	if len(names) > MaxFields {
-		return nil, overLimit("a record has more than %d fields", MaxFields)
+		return nil, overLimit("an event has more than %d fields", MaxFields)
+	}
+	if b.formColumns += len(names); len(b.log.forms) >= MaxShapes || b.formColumns > maxFormColumns || b.log.names.n > maxNames/2 {
+		return nil, overLimit("too many different sets of fields; --lines compares the file as plain text")
 	}
 	key := string(b.key)
-	if b.formFields += len(names); len(b.log.forms) == MaxShapes || b.formFields > maxFormFields {
-		return nil, overLimit("too many different sets of fields; log each thing as a record with an \"object\", not as a key or a list entry")
+	f := &form{kind: kind, columns: make([]*column, len(names)), digest: xxhash.Sum64String(key)}
+	for i, n := range names {
+		f.columns[i] = b.column(n)
 	}
-	f := &form{id: uint64(len(b.log.forms)), kind: kind}
-	for _, n := range names {
-		n, note := field.Unescape(string(b.clean([]byte(n))))
-		f.fields = append(f.fields, trace.Field{Name: n, Note: note})
-		f.isHash = append(f.isHash, field.IsHash(n))
-	}
-	f.digest = xxhash.Sum64String(key)
-	b.formIDs[key], b.log.forms = f, append(b.log.forms, f)
+	b.formIDs[key] = b.log.addForm(f)
 	return f, nil
+}
+
+func (b *builder) column(key string) *column {
+	key = string(b.clean([]byte(key)))
+	c := b.log.columns[key]
+	if c == nil {
+		name, note := field.Unescape(key)
+		c = &column{name: name, id: uint32(len(b.log.columns)), isHash: field.IsHash(name) && !b.opts.Lines}
+		if b.log.columns[key] = c; note && !b.opts.Lines {
+			c.noise = noiseNotes
+		}
+	}
+	return c
 }
 
 func (b *builder) lane(p []byte) (uint16, error) {
@@ -150,37 +162,74 @@ func (b *builder) lane(p []byte) (uint16, error) {
 
 // begin starts a record. Each of the form's values follows, and then end.
 func (b *builder) begin(f *form, name, object uint32) {
-	b.record = binary.AppendUvarint(binary.AppendUvarint(b.record[:0], f.id), uint64(name))
+	b.record = appendHead(b.record[:0], f.id, name)
 	if f.kind == eventRecord {
 		b.record = binary.AppendUvarint(b.record, uint64(object))
 	}
 }
 
-func (b *builder) value(s *scalar, isHash bool) {
+func (b *builder) value(s *scalar, c *column) {
+	if len(c.sample) < sampledValues && s.kind != isBytes && !b.checking {
+		c.sample = append(c.sample, excerpt(s.text))
+	}
 	switch {
-	case isHash && isHex(cutHexPrefix(s.text)):
+	case c.isHash && token.IsHex(cutHexPrefix(s.text)):
 		// A checksum such as 1e5 or 007 is digits, whatever number they look like.
-		b.record = append(b.record, byte(isText))
 		digits := cutHexPrefix(s.text)
-		b.record = appendText(b.record, digits)
+		b.record = appendText(append(b.record, byte(isText)), digits)
 		for i := len(b.record) - len(digits); i < len(b.record); i++ {
 			b.record[i] |= 0x20
 		}
 	case s.kind == isText:
-		b.record = appendText(append(b.record, byte(isText)), b.clean(s.text))
+		c.hasHex = c.hasHex || token.IsHex(s.text)
+		b.text(s.text, c)
+	case s.kind == isAmbiguous, s.kind == isInteger && len(s.text) > 1 && s.text[0] == '0':
+		b.doubtful(s, c)
 	default:
 		b.record = appendScalar(b.record, s)
+	}
+}
+
+func (b *builder) text(text []byte, c *column) {
+	if token.IsAddress(text) {
+		if c.hasAddress = true; b.log.firstAddress == "" {
+			b.log.firstAddress = string(text)
+		}
+	}
+	b.record = appendText(append(b.record, byte(isText)), b.clean(text))
+}
+
+// doubtful keeps the spelling of what may be hex, or an address.
+func (b *builder) doubtful(s *scalar, c *column) {
+	const padded = len("0200")
+	switch {
+	case token.IsAddress(s.text):
+		b.text(s.text, c)
+	case !token.IsHex(s.text) || s.kind == isInteger && s.digits > math.MaxInt64:
+		b.record = appendScalar(b.record, s)
+	default:
+		// No program prints a number's exponent after a leading zero.
+		c.hasHex = c.hasHex || s.kind == isAmbiguous && s.text[0] == '0'
+		c.hasPadded = c.hasPadded || s.text[0] == '0' && len(s.text) >= padded
+		b.record = appendText(append(b.record, byte(isAmbiguous)), s.text)
 	}
 }
 
 func (b *builder) end(frame int64) {
 	b.records++
 	if !b.checking {
-		b.log.store.add(frame, b.record)
+		b.log.store.add(frame, b.lineNumber(), b.record)
 	} else if slot := &b.recent[uint64(frame)%uint64(len(b.recent))]; *slot != frame {
 		*slot = frame
 		b.frames++
 	}
+}
+
+func (b *builder) lineNumber() int {
+	if b.line > 0 {
+		return b.line
+	}
+	return b.in.line
 }
 
 // add writes a whole record, for formats whose fields vary from line to line.
@@ -191,65 +240,41 @@ func (b *builder) add(frame int64, kind recordKind, name, object uint32, names [
 	}
 	b.begin(f, name, object)
 	for i := range values {
-		b.value(&values[i], f.isHash[i])
+		b.value(&values[i], f.columns[i])
 	}
 	b.end(frame)
 	return nil
 }
 
-// A tally counts one oddity, to be reported once with its first place.
-type tally struct {
-	message, noun string
-	count, line   int
-	sample        string
+// A cache maps keys to what was worked out from them. It starts afresh when its keys grow too large.
+type cache[T any] struct {
+	entries map[string]T
+	size    int
 }
 
-// tally counts an oddity at the current line. The message's %s is the count with its noun.
-func (b *builder) tally(message, noun string, sample []byte) {
-	b.tallyAt(b.in.line, message, noun, sample)
-}
-
-func (b *builder) tallyAt(line int, message, noun string, sample []byte) {
-	for _, t := range b.tallies {
-		if t.message == message {
-			t.count++
-			return
-		}
+func (c *cache[T]) put(key string, value T) {
+	const limit, entrySize = 1 << 20, 256
+	if c.size += len(key) + entrySize; c.entries == nil || c.size > limit {
+		c.entries, c.size = map[string]T{}, 0
 	}
-	b.tallies = append(b.tallies, &tally{message, noun, 1, line, excerpt(sample)})
+	c.entries[key] = value
 }
 
-func (t *tally) String() string {
-	what, which := "1 "+t.noun, ""
-	if t.count > 1 {
-		what, which = fmt.Sprintf("%d %ss", t.count, t.noun), "the first "
+// A lineError is a fault at a line.
+type lineError struct {
+	line int
+	error
+}
+
+func (e *lineError) Error() string { return fmt.Sprintf("line %d: %v", e.line, e.error) }
+func (e *lineError) Unwrap() error { return e.error }
+
+func atLine(line int, err error) error { return &lineError{line, err} }
+
+// relativeTo counts an error's line from the start of its own file.
+func relativeTo(err error, linesBefore int) error {
+	if e, ok := errors.AsType[*lineError](err); ok {
+		e.line -= linesBefore
 	}
-	s := fmt.Sprintf(t.message, what)
-	switch {
-	case t.line > 0 && t.sample != "":
-		s += fmt.Sprintf(" (%sat line %d: %q)", which, t.line, t.sample)
-	case t.line > 0:
-		s += fmt.Sprintf(" (%sat line %d)", which, t.line)
-	case t.sample != "":
-		s += fmt.Sprintf(" (%s%q)", which, t.sample)
-	}
-	return s
+	return err
 }
-
-// skip counts a line that holds no record.
-func (b *builder) skip(line []byte) {
-	b.log.Skipped++
-	b.tally("skipped %s without a record", "line", line)
-}
-
-func (b *builder) warnf(format string, args ...any) {
-	b.log.Warnings = append(b.log.Warnings, fmt.Sprintf(format, args...))
-}
-
-// cut notes that the file ends inside the record that begins on this line.
-func (b *builder) cut(line int) {
-	b.log.Truncated = true
-	b.warnf("the file is cut short: its last record, at line %d, is not whole and was left out", line)
-}
-
-func atLine(line int, err error) error { return fmt.Errorf("line %d: %w", line, err) }

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dandyscope/dandyscope/inspector/internal/field"
+	"github.com/dandyscope/dandyscope/inspector/internal/token"
 )
 
 // A cellReader gives cells their meaning. Whether 1,234 is about one or about a
@@ -102,7 +103,7 @@ func hasWideDigits(cell []byte) bool {
 // readMarked reads what begins and ends like a number, and has more in it than a point.
 func (c *cellReader) readMarked(cell []byte, s *scalar) error {
 	mark := bytes.IndexByte(cell, ',')
-	switch plain := mark > 0 && isDigits(bytes.TrimPrefix(cell[:mark], []byte("-"))) && isDigits(cell[mark+1:]); {
+	switch plain := mark > 0 && token.IsDigits(bytes.TrimPrefix(cell[:mark], []byte("-"))) && token.IsDigits(cell[mark+1:]); {
 	case plain && c.commas && !c.points:
 		*s = respell(cell, ',') // the usual case, which needs no expression
 	case mark > 0 && forms().either.Match(cell):

@@ -27,25 +27,22 @@ var chromeSigns = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`"traceEvents"\s*:|"ph"\s*:\s*"[a-zA-Z]"`)
 })
 
-func scoreChrome(h *head, opts *Options) int {
+func isChrome(h *head, opts *Options) bool {
 	const sample = 32 << 10
 	start := jsonStart(h.text)
 	if start < 0 {
-		return 0
+		return false
 	}
 	text := h.text[start:]
 	if !bytes.Contains(text, []byte(`"traceEvents"`)) {
 		// A record of JSON Lines may have a field named ph, but an event has no frame outside its arguments.
 		text = text[:min(len(text), sample)]
 		first, _, _ := bytes.Cut(text, []byte("}"))
-		if first, _, _ = bytes.Cut(first, []byte(`"args"`)); mentionsFrame(first, opts) {
-			return 0
+		if first, _, _ = bytes.Cut(first, []byte(`"args"`)); mentionsFrame(first, opts.FrameKey) || mentionsFrame(first, "tick") {
+			return false
 		}
 	}
-	if chromeSigns().Match(text) {
-		return 4 * sampleLines
-	}
-	return 0
+	return chromeSigns().Match(text)
 }
 
 // jsonStart finds the first line that begins an object or a list of them, below any banner.
@@ -70,7 +67,7 @@ type eventPlan struct {
 	args                             []int
 	argNames                         []string
 	links                            []linkColumn
-	record                           *plan
+	record                           *schema
 }
 
 func newEventPlan(names []string) *eventPlan {

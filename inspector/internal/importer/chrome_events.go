@@ -77,10 +77,10 @@ func (c *chromeReader) event() error {
 	if err != nil {
 		return err
 	}
-	p, ok := l.plan.(*eventPlan)
+	p, ok := l.schema.(*eventPlan)
 	if !ok {
 		p = newEventPlan(l.names)
-		l.plan = p
+		l.schema = p
 	}
 	values := c.json.layouts.values
 	phase, name := given(values, p.ph), given(values, p.name)
@@ -172,7 +172,7 @@ func (c *chromeReader) metadata(p *eventPlan, values []scalar) error {
 func (c *chromeReader) exportedRecord(p *eventPlan, values []scalar) error {
 	c.exported = true
 	if p.record == nil {
-		p.record = c.plan(p.argNames)
+		p.record = c.schema(p.argNames, "frame")
 	}
 	args := make([]scalar, len(p.args))
 	for i, column := range p.args {

@@ -2,9 +2,8 @@ package importer
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
-	"math"
+	"io"
 	"reflect"
 	"regexp"
 	"strconv"
@@ -15,14 +14,27 @@ import (
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
-// readWhole reads data with one format, whatever it looks like. What is accepted must make a valid trace.
-func readWhole(t *testing.T, read func(*builder) error, data []byte, opts Options) {
-	in := &text{buf: bytes.Clone(data), eof: true}
-	b := newBuilder(&opts, in, false)
-	if read(b) != nil || b.finish(context.Background()) != nil {
+func inputOf(t *testing.T, data []byte, opts Options) *Input {
+	opts.AnyText, opts.MaxUnpacked = true, 1<<20
+	in, err := NewInput(t.Context(), Source{"log", func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }, opts})
+	if err != nil {
+		t.Skip()
+	}
+	t.Cleanup(in.Close)
+	return in
+}
+
+// readWhole reads data as it comes. What is accepted must make a valid trace, and have lines to show.
+func readWhole(t *testing.T, data []byte, opts Options) {
+	_, _, _ = inputOf(t, data, opts).Check()
+	logs, err := Read(t.Context(), false, inputOf(t, data, opts))
+	if err != nil {
 		return
 	}
-	checkLog(t, b.log)
+	checkLog(t, logs[0])
+	if _, err := logs[0].Lines(t.Context(), 1, 20); err != nil {
+		t.Fatal(err)
+	}
 }
 
 func checkLog(t *testing.T, l *Log) {
@@ -46,12 +58,13 @@ func checkLog(t *testing.T, l *Log) {
 			t.Fatal(err)
 		}
 	}
-	if err := w.Close(); err != nil || recorded.Totals() != l.Totals {
+	if err := w.Close(); err != nil || recorded.Totals() != l.Totals && len(l.columns) <= MaxFields {
 		t.Fatalf("counted %+v, and holds %+v: %v", l.Totals, recorded.Totals(), err)
 	}
 }
 
 var seeds = map[string][]string{
+	Text: {"a:\n  b 1\n[t]\nx = 1\n[/t]\n<u id=\"2\">\n", "Step()\nv 1 2\nStep()\nv 0E10 2\nStep()\nv 3 ms\n", `{"f":[{"b":[{"id":1},null]},{"m":{"e1":{}}}],"n":1}`},
 	JSONL: {
 		`{"frame": 7, "hash": "9f3a11c2", "input": 5}` + "\n" + `12:00 {"frame": 7, "object": "ship", "vel": {"x": 0, "y": [-1e3, nan]}}`,
 		`[{"tick":1,"event":"hit","object":3},{'tick':1.0,'task':'a','lane':2,'start':1.5,'end':9,'reads':['x'],'after':'a'},{"tick":0,"x":1},{"tick":1,"x":"\u00e9"`,
@@ -67,57 +80,33 @@ var seeds = map[string][]string{
 	},
 }
 
-func fuzzFormat(f *testing.F, name string, read func(*builder) error) {
-	for _, seed := range seeds[name] {
-		f.Add([]byte(seed), false)
-		f.Add([]byte(seed+"\n"+seed), true)
-	}
-	f.Fuzz(func(t *testing.T, data []byte, rollback bool) { readWhole(t, read, data, Options{Rollback: rollback}) })
-}
-
-func FuzzJSONL(f *testing.F)  { fuzzFormat(f, JSONL, readJSONL) }
-func FuzzTable(f *testing.F)  { fuzzFormat(f, CSV, readTable) }
-func FuzzHashes(f *testing.F) { fuzzFormat(f, Hashes, readHashes) }
-func FuzzPairs(f *testing.F)  { fuzzFormat(f, Pairs, readPairs) }
-func FuzzPaper(f *testing.F)  { fuzzFormat(f, Paper, readPaper) }
-func FuzzChrome(f *testing.F) { fuzzFormat(f, Chrome, readChrome) }
-
 func FuzzPattern(f *testing.F) {
 	f.Add([]byte("t=1\nship 2.5\n"), `t=(?P<frame>\d+)|(?P<object>\w+) (?P<x>\S+)`)
 	f.Add([]byte("1 a 2 3 b\n"), `(?P<tick>\S+) (?P<task>\S+) (?P<start>\S+) (?P<end>\S+) (?P<reads>.*)`)
 	f.Fuzz(func(t *testing.T, data []byte, pattern string) {
-		readWhole(t, readPattern, data, Options{Pattern: pattern})
+		readWhole(t, data, Options{Pattern: pattern})
 	})
 }
 
-// FuzzInput adds decompression, encodings and the choice of format.
 func FuzzInput(f *testing.F) {
 	for _, list := range seeds {
-		f.Add([]byte(list[0]))
-	}
-	f.Add([]byte("\xff\xfe1\x00 \x00a\x00\r\x00\n\x00"))
-	f.Add([]byte("\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x03\x01\x04\x00\xfb\xff1 a\n"))
-	f.Add([]byte("\x28\xb5\x2f\xfd\x20\x04\x21\x00\x001 a\n"))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, checking := range []bool{false, true} {
-			in, err := NewInput(t.Context(), bytes.NewReader(data), Options{MaxUnpacked: 1 << 20})
-			if err != nil {
-				return
-			}
-			if checking {
-				_, _, _ = in.Check()
-			} else if l, err := in.Log(); err == nil {
-				checkLog(t, l)
-			}
-			in.Close()
+		for _, seed := range list {
+			f.Add([]byte(seed), uint8(0))
+			f.Add([]byte(seed+"\n"+seed), uint8(1))
 		}
+	}
+	f.Add([]byte("\xff\xfe1\x00 \x00a\x00\r\x00\n\x00"), uint8(2))
+	f.Add([]byte("\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x03\x01\x04\x00\xfb\xff1 a\n"), uint8(0))
+	f.Add([]byte("\x28\xb5\x2f\xfd\x20\x04\x21\x00\x001 a\n"), uint8(3))
+	f.Fuzz(func(t *testing.T, data []byte, choice uint8) {
+		readWhole(t, data, []Options{{}, {Rollback: true}, {Lines: true}, {Layout: "skip:1,x:f32"}, {Key: "id,x"}, {}, {}, {}}[choice%8])
 	})
 }
 
 func leafValues(names []string, values []scalar) map[string]string {
 	leaves := map[string]string{}
 	for i, name := range names {
-		v := values[i].value()
+		v := values[i].value(true)
 		leaves[name] = strconv.Itoa(int(v.Kind)) + v.String()
 	}
 	return leaves
@@ -171,7 +160,7 @@ func FuzzNumbers(f *testing.F) {
 		s := parseWord([]byte(word))
 		p := packed(appendScalar(nil, &s))
 		unpacked := p.scalar()
-		got := unpacked.value()
+		got := unpacked.value(true)
 		if !decimal.MatchString(word) {
 			return
 		}
@@ -181,8 +170,11 @@ func FuzzNumbers(f *testing.F) {
 		switch {
 		case err == nil && got != trace.IntValue(exact), isNumber && number != want:
 			t.Fatalf("read as %v", got)
-		case !isNumber && (math.Abs(want) < 1<<63 || got.Text != word):
-			t.Fatalf("read as text %q", got.Text)
+		case !isNumber:
+			// It has more digits than a double, and all of them are kept.
+			if back, _ := strconv.ParseFloat(got.Text, 64); back != want || !bytes.Equal(significant(nil, []byte(word)), significant(nil, []byte(got.Text))) {
+				t.Fatalf("read as text %q", got.Text)
+			}
 		}
 	})
 }

@@ -1,20 +1,29 @@
-// Package importer reads the logs of other engines: hash lines, JSON Lines,
-// CSV, name=value lines, the paper's text log, Chrome Trace Event JSON, and any
-// text by a pattern. The format is told from the content. What is unambiguous is read and
-// what is skipped is counted; anything else is an error that names its line.
+// Package importer reads what programs log: JSON, tables, any other text, binary
+// snapshots, folders of those, the paper's log and Chrome traces.
 //
-// Reading goes from unpack.go (compression and encoding) through text.go
-// (lines) to a file per format, each of which hands records to a builder. A new
-// format is one such file and one entry in [formats].
+// Reading loses nothing. Each token of a file goes into a record, or into an
+// [Aside] under a named rule, so a wrong guess costs a good name and never a
+// difference. Two logs are read by one plan:
+//
+//	unpack.go, text.go, folder.go   bytes to lines
+//	plan.go, counter.go, *_survey   the syntax and the counter, from the top of both files
+//	prose.go, jsonl.go, table.go…   lines to records, through builder.go into store.go
+//	settle.go                       noise, keys, sections and rollbacks, from all of both
+//	decode.go, lines.go             frames and raw lines, when they are asked for
 package importer
 
 import (
+	"archive/tar"
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"slices"
+	"sync"
 
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
@@ -26,90 +35,81 @@ const (
 	JSONL   = "jsonl"
 	Paper   = "log"
 	CSV     = "csv"
-	Hashes  = "hashes"
-	Pairs   = "pairs"
+	Hashes  = "hashes" // text that is mostly a checksum for each frame
+	Pairs   = "pairs"  // text that names its frames
+	Text    = "text"   // any other
 	Pattern = "pattern"
+	Binary  = "binary"
 )
 
 // Options say how to read a log. The zero value suits most.
 type Options struct {
-	Key         string      // the column that names objects, in place of "object"
-	FrameKey    string      // the column that numbers frames, in place of "frame" or "tick"
-	Pattern     string      // a regular expression whose named groups are columns
-	FrameMarker string      // the span that delimits frames in a Chrome trace
-	Rollback    bool        // keep only each frame's last telling
-	MaxUnpacked int64       // a lower limit than MaxUnpacked
-	Progress    func(int64) // called with the bytes of the file read so far
+	Key         string   // the columns that name objects
+	FrameKey    string   // the column or label that numbers frames
+	Pattern     string   // a regular expression whose named groups are columns
+	FrameMarker string   // the span that delimits frames in a Chrome trace
+	Rollback    bool     // whatever a frame gives twice was rolled back
+	Lines       bool     // compare line by line, guessing nothing
+	Objects     []string // lists that hold objects, as in world.bodies[id]
+	Layout      string   // names and types for a binary file's bytes
+	AnyText     bool     // accept prose and bytes that hold no records
+	Versions    bool     // a log that returns to its beginning has rolled back too
+	MaxUnpacked int64    // a lower limit than MaxUnpacked
+	Progress    func(int64)
 }
 
-// A format scores how well the first lines of a text fit it, and reads it.
-type format struct {
-	name  string
-	score func(head *head, opts *Options) int
-	read  func(*builder) error
+// A Source is a file, or a folder as a tar stream. It is opened again to show its lines.
+type Source struct {
+	Name string // as errors give it
+	Open func() (io.ReadCloser, error)
+	Options
 }
 
-// formats are tried in order. The highest score wins, and the earlier of equals.
-var formats = []format{
-	{Chrome, scoreChrome, readChrome},
-	{JSONL, scoreJSONL, readJSONL},
-	{Paper, scorePaper, readPaper},
-	{CSV, scoreTable, readTable},
-	{Hashes, scoreHashes, readHashes},
-	{Pairs, scorePairs, readPairs},
-}
-
-// A head is the start of a text.
-type head struct {
-	text  []byte
-	lines [][]byte // tidied, without blanks and comments
-}
-
-func newHead(text []byte) *head {
-	h := &head{text: text}
-	for line := range bytes.Lines(text) {
-		if line = tidy(line); !isComment(line) {
-			h.lines = append(h.lines, line)
-		}
+func (s *Source) blame(err error) error {
+	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, ErrNeedsAll) {
+		return err
 	}
-	return h
-}
-
-// sampleLines is how many records settle the format.
-const sampleLines = 64
-
-// count returns how many lines fit, giving up once there are enough to go by.
-func (h *head) count(fits func(line []byte) bool) int {
-	n := 0
-	for _, line := range h.lines {
-		if fits(line) {
-			if n++; n == sampleLines {
-				break
-			}
-		}
+	if named, ok := errors.AsType[*fs.PathError](err); ok {
+		err = named.Err
 	}
-	return n
+	return fmt.Errorf("%s: %w", s.Name, err)
 }
 
-// An Input is a file whose compression has been taken off. It is either a
+// An Input is a source whose compression has been taken off. It is either a
 // trace, whose bytes Read gives, or a log.
 type Input struct {
 	*bufio.Reader
-	opts   *Options
-	source *unpacked
+	source   Source
+	file     io.ReadCloser
+	unpacked *unpacked
+
+	text   *text
+	folder *folder
+	binary bool
+	plain  bool // the text is the file's own bytes
 }
 
-// NewInput begins to read r. Close it when done.
-func NewInput(ctx context.Context, r io.Reader, opts Options) (*Input, error) {
-	source, err := unpack(ctx, r, &opts)
+// NewInput begins to read a source. Close it when done.
+func NewInput(ctx context.Context, s Source) (*Input, error) {
+	file, err := s.Open()
 	if err != nil {
 		return nil, err
 	}
-	return &Input{bufio.NewReader(source), &opts, source}, nil
+	u, err := unpack(ctx, file, &s.Options)
+	if err != nil {
+		return nil, errors.Join(s.blame(err), file.Close())
+	}
+	return &Input{Reader: bufio.NewReader(u), source: s, file: file, unpacked: u}, nil
 }
 
-// Close releases the decompressors. It does not close the file.
-func (in *Input) Close() { in.source.close() }
+// Close releases the decompressors and the file.
+func (in *Input) Close() {
+	in.unpacked.close()
+	_ = in.file.Close() // it was only read
+}
+
+// Blame names the file in an error.
+func (in *Input) Blame(err error) error { return in.source.blame(err) }
 
 // IsTrace says whether the file is a trace, or what is left of one.
 func (in *Input) IsTrace() bool {
@@ -117,133 +117,210 @@ func (in *Input) IsTrace() bool {
 	return trace.Detect(start) || len(start) < 8 && bytes.HasPrefix([]byte("\x89DTRACE"), start) && len(start) > 0
 }
 
-// Log reads the file as a log.
-func (in *Input) Log() (*Log, error) {
-	b, err := in.build(false)
+// begin reads the top of the file, or of a folder's first file.
+func (in *Input) begin() error {
+	in.text = newText(bytes.NewReader(nil))
+	if isTar(in.Reader) {
+		in.folder = &folder{tar: tar.NewReader(in.Reader), content: bufio.NewReader(nil), bytes: in.source.Layout != ""}
+		err := in.folder.next(in.text)
+		if errors.Is(err, io.EOF) {
+			return errors.New("the folder holds no files")
+		}
+		return err
+	}
+	r, binary, err := textOrBytes(in.Reader)
+	if in.binary, in.plain = binary || in.source.Layout != "", r == io.Reader(in.Reader) && in.unpacked.wrapper == ""; err != nil || in.binary {
+		return err
+	}
+	in.text.reset(r)
+	// The first record must be whole to show what it holds.
+	for t := in.text; !t.eof && len(t.unread()) <= MaxLine/2 && (!bytes.Contains(t.unread(), []byte{'\n'}) || t.unread()[0] == '{' && valueLength(t.unread()) < 0); {
+		t.fill()
+	}
+	return in.text.err
+}
+
+func (in *Input) survey() (*survey, error) {
+	if err := in.begin(); err != nil {
+		return nil, err
+	}
+	top := in.text.unread()
+	if in.folder != nil && in.folder.file.binary {
+		top, _ = in.folder.content.Peek(4096) // an error comes again with the next read
+	} else if in.binary {
+		top, _ = in.Peek(4096)
+	}
+	return newSurvey(newHead(top, in.text.eof), &in.source.Options, in.folder != nil, in.binary || in.folder != nil && in.folder.file.binary)
+}
+
+func together(n int, work func(i int)) {
+	var group sync.WaitGroup
+	for i := 1; i < n; i++ {
+		group.Go(func() { work(i) })
+	}
+	work(0)
+	group.Wait()
+}
+
+func builders(inputs []*Input, checking bool) ([]*builder, error) {
+	surveys, errs := make([]*survey, len(inputs)), make([]error, len(inputs))
+	together(len(inputs), func(i int) {
+		surveys[i], errs[i] = inputs[i].survey()
+		errs[i] = inputs[i].Blame(errs[i])
+	})
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
+	}
+	err := choosePlans(surveys)
+	all := make([]*builder, len(inputs))
+	for i, in := range inputs {
+		p := surveys[i].plan
+		if fault, ok := errors.AsType[*surveyError](err); ok && fault.of == surveys[i] {
+			return nil, in.Blame(fault.error)
+		}
+		if err == nil && !p.records && !p.folder && !in.source.AnyText {
+			return nil, in.Blame(noRecords(surveys[i]))
+		}
+		all[i] = newBuilder(&in.source.Options, p, in.text, checking)
+		all[i].log.source = in.source
+	}
+	return all, nil
+}
+
+func noRecords(v *survey) error {
+	if v.plan.syntax == syntaxBytes {
+		return errors.New("this is binary data, not a trace or a text log; --layout names its bytes")
+	}
+	first, _, _ := bytes.Cut(bytes.TrimSpace(v.text), []byte{'\n'})
+	return fmt.Errorf("it has no frames and no records in a format that is known (the first line is %q); %s, and --pattern describes its lines", excerpt(first), linesAdvice)
+}
+
+// Read reads one log, or two by one plan. With abridge set, it passes over long
+// stretches that two files have byte for byte, and may then return [ErrNeedsAll].
+func Read(ctx context.Context, abridge bool, inputs ...*Input) ([]*Log, error) {
+	all, err := builders(inputs, false)
 	if err != nil {
 		return nil, err
 	}
-	return b.log, b.finish(in.source.file.ctx)
+	var holes [2][]hole
+	if abridge && len(inputs) == 2 {
+		holes = findHoles(ctx, inputs, all)
+	}
+	logs, errs := make([]*Log, len(all)), make([]error, len(all))
+	together(len(all), func(i int) {
+		logs[i], errs[i] = all[i].log, inputs[i].Blame(inputs[i].build(all[i], holes[i]))
+	})
+	if err := cmp.Or(errs...); err != nil && holes[0] != nil && ctx.Err() == nil {
+		return nil, ErrNeedsAll // a record may have been cut where a hole begins
+	} else if err != nil {
+		return nil, err
+	}
+	if err := settle(ctx, logs, &inputs[0].source.Options); err != nil {
+		return nil, err
+	}
+	if l := logs[0]; len(logs) == 1 && l.Skipped > 0 && l.plan.syntax <= syntaxTable && l.files == nil {
+		// Beside another log, they are compared with that one's.
+		if text := l.aside(GapText, true); text.Count > 0 {
+			l.warnf("%s", &tally{"skipped %s without a record", "line", l.Skipped, text.First[0].Line, text.First[0].Text})
+		}
+	}
+	for _, l := range logs {
+		if l.Reading = l.describe(); !slices.Equal(l.Omitted, logs[0].Omitted) {
+			return nil, ErrNeedsAll
+		}
+	}
+	return logs, nil
 }
 
-// Check reads the file as a log in constant memory. It returns the format and
-// the number of frames, which is exact unless frames are far out of order.
+// Check reads a log in constant memory. It returns the format and the number
+// of frames, which is exact unless frames are far out of order.
 func (in *Input) Check() (format string, frames int, err error) {
-	b, err := in.build(true)
+	all, err := builders([]*Input{in}, true)
 	if err != nil {
 		return "", 0, err
 	}
-	return b.log.Format, b.frames, nil
+	err = in.Blame(in.build(all[0], nil))
+	return all[0].log.Format, all[0].frames, err
 }
 
-func (in *Input) build(checking bool) (*builder, error) {
-	r, err := asUTF8(in.Reader)
-	if err != nil {
-		return nil, err
+// A reader takes the text of one syntax, which may come in several pieces.
+type reader interface {
+	read() error
+	// counterIn finds the label and the digits of the frame in a line that is passed over.
+	counterIn(line []byte) (label, start, end int, found bool)
+}
+
+func (b *builder) newReader() (reader, error) {
+	switch b.plan.syntax {
+	case syntaxJSON:
+		return newJSONLines(b), nil
+	case syntaxTable:
+		return newTableReader(b), nil
+	case syntaxPattern:
+		return newPatternReader(b)
+	default:
+		return newProse(b), nil
 	}
-	t := newText(r)
-	if t.err != nil {
-		return nil, t.err
-	}
-	f, err := choose(t.unread(), in.opts)
-	if err != nil {
-		return nil, err
-	}
-	opts := *in.opts
-	b := newBuilder(&opts, t, checking)
-	b.log.Format = f.name
-	if opts.Key == "" && !checking {
-		if opts.Key = guessKey(t.unread(), f, opts); opts.Key != "" {
-			b.warnf("took %q to name the objects, since records of one frame differ in it; --key names another column", opts.Key)
-		}
-	}
-	if err = f.read(b); t.err != nil {
+}
+
+func (in *Input) build(b *builder, holes []hole) error {
+	l, p, t := b.log, b.plan, in.text
+	l.Origin = Origin{Format: p.format(), Guessed: p.guessed, Sequence: p.frames == byLine, Frameless: p.frames == asOne, Unrelated: p.unrelated, Literal: p.literal}
+	err := in.readAll(b, holes)
+	if t.err != nil && in.folder == nil {
 		if err = t.err; errors.Is(err, ErrTooLarge) {
 			err = atLine(t.line+1, err)
 		}
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	b.log.Unended = t.open && (f.name == CSV || f.name == Pattern || f.name == Hashes || f.name == Pairs || f.name == Paper)
-	if in.source.cut {
-		b.log.Truncated = true
-		b.warnf("the %s data is cut short; read as far as it goes", in.source.wrapper)
+	l.Unended = t.open && p.syntax != syntaxJSON && p.syntax != syntaxChrome && p.frames == byCounter
+	if in.unpacked.cut {
+		l.Truncated = true
+		l.aside(GapCut, true).add(t.line, nil, uint64(in.unpacked.read))
+		b.warnf("the %s data is cut short; read as far as it goes", in.unpacked.wrapper)
 	}
-	return b, b.conclude()
+	return b.conclude()
+}
+
+func (in *Input) readAll(b *builder, holes []hole) error {
+	switch {
+	case in.folder != nil:
+		return b.readFolder(in.folder)
+	case b.plan.syntax == syntaxBytes:
+		return b.readBytes(in.Reader)
+	case b.plan.syntax == syntaxChrome:
+		return readChrome(b)
+	case b.plan.syntax == syntaxPaper:
+		return readPaper(b)
+	}
+	r, err := b.newReader()
+	switch {
+	case err != nil:
+		return err
+	case holes != nil:
+		return in.readAround(b, r, holes)
+	}
+	return r.read()
 }
 
 func (b *builder) conclude() error {
 	for _, t := range b.tallies {
 		b.warnf("%s", t)
 	}
-	if b.records == 0 {
-		reason := "it holds no records"
-		switch {
-		case b.log.Truncated:
-			reason = "it is cut short before its first record ends"
-		case b.log.Format == Pattern:
-			reason = "no line matches --pattern"
-		case b.log.Format == JSONL:
-			reason = fmt.Sprintf("no record has a %q; if frames go by another name, give it with --frame-key", b.opts.frameKey())
-		}
-		if len(b.tallies) > 0 {
-			reason += "; " + b.tallies[0].String()
-		}
-		if !b.log.Truncated && b.log.Skipped > 0 && b.log.Format != Pattern && b.log.Format != JSONL {
-			reason += "; " + patternAdvice
-		}
-		return errors.New(reason)
+	if b.records > 0 {
+		return nil
 	}
-	if b.opts.Key != "" && !b.log.sawKey && (b.log.Format == JSONL || b.log.Format == CSV || b.log.Format == Pairs || b.log.Format == Pattern) {
-		b.warnf("no record has the column %q that --key names", b.opts.Key)
+	reason := "it holds no records"
+	switch {
+	case b.log.Truncated:
+		reason = "it is cut short before its first record ends"
+	case b.log.Format == Pattern:
+		reason = "no line matches --pattern"
 	}
-	return nil
-}
-
-func choose(text []byte, opts *Options) (format, error) {
-	if err := refuseBinary(text); err != nil {
-		return format{}, err
+	if len(b.tallies) > 0 {
+		reason += "; " + b.tallies[0].String()
 	}
-	h := newHead(text)
-	if len(h.lines) == 0 && len(text) < headSize/2 {
-		return format{}, errors.New("the file is empty, or holds only comments")
-	}
-	if opts.Pattern != "" {
-		return format{name: Pattern, read: readPattern}, nil
-	}
-	// Most logs are plain within a few lines, and need no more of them scored.
-	best, most := bestFormat(&head{text, h.lines[:min(len(h.lines), 4*sampleLines)]}, opts)
-	if most < sampleLines && len(h.lines) > 4*sampleLines {
-		best, most = bestFormat(h, opts)
-	}
-	if most == 0 {
-		return best, unknownFormat(h, opts)
-	}
-	return best, nil
-}
-
-func bestFormat(h *head, opts *Options) (best format, most int) {
-	for _, f := range formats {
-		if score := f.score(h, opts); score > most {
-			best, most = f, score
-		}
-	}
-	return best, most
-}
-
-const patternAdvice = `describe its lines with --pattern, such as 'tick (?P<frame>\d+) (?P<object>\w+) at (?P<x>\S+)'`
-
-func unknownFormat(h *head, opts *Options) error {
-	if len(h.lines) == 0 {
-		return fmt.Errorf("its first %s hold only blank lines and comments", byteCount(headSize))
-	}
-	if len(h.lines[0]) > headSize/2 {
-		return fmt.Errorf("line 1 is too long, over %s, to be of a format that is known (a JSON record's limit is %s)", byteCount(headSize/2), byteCount(MaxLine))
-	}
-	advice := patternAdvice
-	if bytes.ContainsAny(h.lines[0], ",;\t") {
-		advice = fmt.Sprintf("a table needs a header with a %q column, or --frame-key to name another; for other text, %s", opts.frameKey(), advice)
-	}
-	return fmt.Errorf("not a format that is known (the first line is %q): %s", excerpt(h.lines[0]), advice)
+	return errors.New(reason)
 }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/token"
 )
 
 // errShort means that the input ended inside a value: read on, or accept that it was cut.
@@ -22,7 +24,11 @@ type leaf struct {
 // A flattener turns a JSON object into its leaves. It takes JSON as programs
 // print it by hand: trailing commas, single or no quotes on keys, nan and hex.
 type flattener struct {
-	leaves []leaf
+	splits splitting
+	lists  []objectList
+
+	leaves      []leaf
+	collections []collection // which are not among the leaves
 
 	p     []byte
 	i     int
@@ -33,6 +39,7 @@ type flattener struct {
 // parse reads the value at the start of p and returns its length, or the offset of the fault.
 func (f *flattener) parse(p []byte) (int, error) {
 	f.p, f.i, f.leaves, f.path, f.arena = p, 0, f.leaves[:0], f.path[:0], f.arena[:0]
+	f.collections = f.collections[:0]
 	err := f.value(0)
 	return f.i, err
 }
@@ -55,6 +62,11 @@ func (f *flattener) value(depth int) error {
 	start := f.i
 	switch c {
 	case '{', '[':
+		if depth > 0 {
+			if taken, err := f.collect(); taken || err != nil {
+				return err
+			}
+		}
 		return f.members(depth+1, c+2) // each closer is two after its opener in ASCII
 	case '"', '\'':
 		s, err := f.quoted()
@@ -71,7 +83,7 @@ func (f *flattener) value(depth int) error {
 	if string(word) == "None" || string(word) == "nil" {
 		s.kind = isNull
 	}
-	if s.kind == isText && !isHex(cutHexPrefix(bytes.TrimPrefix(word, []byte("-")))) {
+	if s.kind == isText && !token.IsHex(cutHexPrefix(bytes.TrimPrefix(word, []byte("-")))) {
 		f.i = start
 		return f.unexpected("a value")
 	}
@@ -79,9 +91,6 @@ func (f *flattener) value(depth int) error {
 }
 
 func (f *flattener) add(s scalar, start, end int) error {
-	if len(f.leaves) == MaxFields {
-		return overLimit("a record has more than %d fields", MaxFields)
-	}
 	if len(f.arena) > MaxLine+maxNameBytes {
 		return overLimit("a record's field names take more than %s", byteCount(maxNameBytes))
 	}
@@ -223,7 +232,7 @@ func appendUnescaped(dst, s []byte) []byte {
 
 // unicodeEscape returns the code of the \uXXXX that s begins with, or -1.
 func unicodeEscape(s []byte) rune {
-	if len(s) < 6 || s[0] != '\\' || s[1] != 'u' || !isHex(s[2:6]) {
+	if len(s) < 6 || s[0] != '\\' || s[1] != 'u' || !token.IsHex(s[2:6]) {
 		return -1
 	}
 	code, _ := strconv.ParseUint(string(s[2:6]), 16, 16)
@@ -242,8 +251,8 @@ type jsonReader struct {
 	*text
 	flattener
 	layouts layouts
+	last    []byte // the text of the object last read
 
-	prefixLine, prefixes int // the last line with text before a record, and how often it had
 }
 
 // advance consumes n bytes.
@@ -274,6 +283,7 @@ func (r *jsonReader) skipSpace() (byte, bool) {
 // On an error nothing is consumed.
 func (r *jsonReader) object() (*layout, error) {
 	if l, n := r.layouts.match(r.unread()); l != nil {
+		r.last = r.unread()[:n]
 		r.pos += n
 		r.line += l.lines
 		return l, nil
@@ -282,7 +292,8 @@ func (r *jsonReader) object() (*layout, error) {
 		n, err := r.parse(r.unread())
 		switch {
 		case err == nil:
-			l := r.layouts.learn(r.unread()[:n], r.leaves)
+			r.last = r.unread()[:n]
+			l := r.layouts.learn(r.last, r.leaves)
 			r.advance(n)
 			return l, nil
 		case !errors.Is(err, errShort):

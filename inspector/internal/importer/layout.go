@@ -32,9 +32,9 @@ type step struct {
 
 // A layout names the values of the objects that share a path.
 type layout struct {
-	names []string
-	lines int // line ends inside the object
-	plan  any // what the format made of names
+	names  []string
+	lines  int // line ends inside the object
+	schema any // what the format made of names
 }
 
 // match reads the object at the start of p if its layout is known, and returns its length.

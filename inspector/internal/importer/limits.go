@@ -14,7 +14,7 @@ const (
 	MaxLine = 16 << 20
 	// MaxNesting bounds the depth of a JSON value, which is read by recursion.
 	MaxNesting = 64
-	// MaxFields bounds a record's fields once nested values are flattened.
+	// MaxFields bounds a table's columns and an event's fields. A larger object is shown in parts.
 	MaxFields = trace.MaxFields
 	// MaxShapes bounds the distinct sets of field names. A log that has more uses data as keys.
 	MaxShapes = 1 << 18
@@ -28,15 +28,17 @@ const (
 	maxZstdRatio = 2000
 	ratioGrace   = 64 << 20
 
+	// maxFormColumns bounds the names of all sets of fields together.
+	maxFormColumns = 1 << 22
 	// maxNameBytes bounds the field names of one record together, since
 	// flattening repeats a long key for everything under it.
-	maxNameBytes = 4 << 20
+	maxNameBytes = 64 << 20
 	// maxWrappers allows a compressed file that was compressed again for upload.
 	maxWrappers = 2
 	// maxWindow is the most history a zstd stream may ask for, as with zstd --long.
 	maxWindow = 128 << 20
 	// headSize is how much text the format is told from.
-	headSize = 256 << 10
+	headSize = 1 << 20
 )
 
 // ErrTooLarge is wrapped by every error that a limit causes.

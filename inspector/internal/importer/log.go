@@ -1,37 +1,60 @@
 package importer
 
 import (
-	"math"
-	"slices"
+	"cmp"
+	"encoding/json"
 	"sync"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
-// A Log is a text log that has been read. It keeps its records packed, at
-// about the size of their values, and decodes a frame when asked. Frames are
+// A Log is a file that has been read. It keeps its records packed, at about
+// the size of their values, and decodes a frame when asked. Frames are
 // addressed by position, as in a [trace.Trace]. It is safe for concurrent use.
 type Log struct {
-	Format      string
+	Origin
 	Warnings    []string
 	Skipped     int    // lines that held no record
-	Truncated   bool   // the file ends inside a record
-	Unended     bool   // the last line has no line end, and its last value may have lost digits
-	Frameless   bool   // it has no frame numbers, and counts as the one frame 0
 	FrameMarker string // the span that delimits frames in a Chrome trace
 	Lanes       []string
 	Totals      trace.Totals
-	Objects     int // distinct names of objects
+	Objects     int       // distinct names of objects
+	Omitted     []Stretch // what was passed over, since the other log has the same bytes
 
-	store   store
-	names   list[name]
-	forms   []*form
-	digests []uint64
-	sawKey  bool
-	idField string // seems to name objects, in a log that has none
+	plan      *plan
+	source    Source
+	files     []file // of a folder
+	landmarks []landmark
+	store     store
+	names     list[name]
+	nameIDs   map[string]uint32
+	columns   map[string]*column
+	forms     []*form
+	digests   []uint64
+	retold    []retelling
+
+	sawKey        bool
+	keys          []string // the columns that were found to name objects
+	wraps         bool
+	firstAddress  string
+	hideAddresses bool
 
 	mu     sync.Mutex
-	shapes map[string]*trace.Shape
+	shapes cache[*trace.Shape]
+}
+
+// A name is an object's, an event's or a task's.
+type name struct {
+	text   string
+	digest uint64
+}
+
+func newLog(p *plan) *Log {
+	l := &Log{plan: p, nameIDs: map[string]uint32{}, columns: map[string]*column{}}
+	l.intern(nil)
+	return l
 }
 
 // Len returns the number of frames.
@@ -46,191 +69,116 @@ func (l *Log) Same(i int, other *Log, j int) bool { return l.digests[i] == other
 
 func (l *Log) name(id uint32) string { return l.names.at(int(id)).text }
 
-// shape gives equal lists of fields one address.
-func (l *Log) shape(fields []trace.Field) *trace.Shape {
-	var key []byte
-	for _, f := range fields {
-		key = append(appendText(key, []byte(f.Name)), byte(f.Kind), byte(trace.BoolValue(f.Note).Bits))
+func (l *Log) intern(text []byte) uint32 {
+	id, ok := l.nameIDs[string(text)]
+	if !ok {
+		n := name{string(text), xxhash.Sum64(text)}
+		id = uint32(l.names.n)
+		l.names.add(n)
+		l.nameIDs[n.text] = id
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	s := l.shapes[string(key)]
-	if s == nil {
-		s = trace.NewShape(slices.Clone(fields)...)
-		l.shapes[string(key)] = s
-	}
-	return s
+	return id
 }
 
-// A decoder builds one frame at a time, reusing its memory.
-type decoder struct {
-	log     *Log
-	frame   trace.Frame
-	where   map[uint32]int // of each name in frame.Objects
-	shapes  []map[string]*trace.Shape
-	kinds   []byte
-	values  []trace.Value
-	fields  []trace.Field
-	again   trace.Record
-	merges  []*merge // the first len(merging) are in use
-	merging map[uint32]*merge
-
-	// retold is called for each value that replaces a different one.
-	retold func(object, field string, before, after trace.Value)
+func (l *Log) addForm(f *form) *form {
+	f.id, l.forms = uint32(len(l.forms)), append(l.forms, f)
+	return f
 }
 
-func (l *Log) decoder() *decoder {
-	return &decoder{log: l, where: map[uint32]int{}, merging: map[uint32]*merge{}, shapes: make([]map[string]*trace.Shape, len(l.forms))}
+// headOf returns a record's form and name.
+func (l *Log) headOf(p packed) (*form, uint32) {
+	id, name := p.head()
+	return l.forms[id], name
 }
 
-// Scan returns a function that gives the state at a position. What it returns holds until its next call.
-func (l *Log) Scan() func(i int) (*trace.Frame, error) {
-	return l.decoder().decode
+// An Origin is what a run's first format says of it. It goes into the header of
+// a trace made from a log, so that the trace compares as the log does.
+type Origin struct {
+	Format    string `json:"-"` // empty for a run that was recorded as a trace
+	Truncated bool   `json:"-"` // the last frame may be incomplete
+	Unended   bool   `json:"-"` // so may the last value, since its line has no end
+	Frameless bool   `json:"-"` // the one frame, 0, stands for a log without frames
+
+	Sequence  bool `json:"sequence,omitempty"`  // each frame is a line of a log without frames
+	Guessed   bool `json:"guessed,omitempty"`   // only its behaviour says that the counter counts frames
+	Unrelated bool `json:"unrelated,omitempty"` // it has nothing to do with the log that it was read with
+	Literal   bool `json:"literal,omitempty"`   // by --lines, so no name has a meaning
+	Sections  bool `json:"sections,omitempty"`  // frame numbers restart; see [SectionSize]
+
+	Reading string  `json:"reading,omitempty"` // how it was read, in words
+	Asides  []Aside `json:"asides,omitempty"`
 }
 
-func (d *decoder) decode(i int) (*trace.Frame, error) {
-	l, frame := d.log, &d.frame
-	frame.Reset(l.store.number(i))
-	clear(d.where)
-	clear(d.merging)
-	for _, p := range l.store.records(i) {
-		var told *trace.Record
-		f, name := l.forms[p.uint()], uint32(p.uint())
-		switch f.kind {
-		case ownRecord:
-			told = &frame.Own
-		case objectRecord:
-			at, ok := d.where[name]
-			if !ok {
-				at, d.where[name] = len(frame.Objects), len(frame.Objects)
-				frame.AddObject(l.name(name), nil)
-			}
-			told = &frame.Objects[at]
-		case eventRecord:
-			told = frame.AddEvent(l.name(name), l.name(uint32(p.uint())), nil)
-		default:
-			continue
-		}
-		if told.Shape == nil {
-			d.fill(told, f, p)
-			continue
-		}
-		d.fill(&d.again, f, p)
-		d.mergeOf(name, told).add(&d.again, d.retold)
+// Holds is what a format can say, which decides what its silence means.
+type Holds struct {
+	NoEvents      bool // a missing event means nothing
+	OnlyLifetimes bool // of a game's events, only creations and deletions, with some of their fields
+	Decimals      int  // the places that those are printed with; 0 for all
+	LooseRows     bool // rows without a frame, which match by id over the whole log
+	Unlabelled    bool // a field may be known only by its place in a line
+	Bytes         bool // fields are runs of bytes in hex, named by their offset
+}
+
+// Holds returns what the format can say.
+func (o *Origin) Holds() Holds {
+	switch o.Format {
+	case Hashes:
+		return Holds{NoEvents: true, Unlabelled: true}
+	case Pairs, Text:
+		return Holds{Unlabelled: true}
+	case Paper:
+		return Holds{OnlyLifetimes: true, Decimals: 6, LooseRows: true}
+	case Binary:
+		return Holds{NoEvents: true, Bytes: true}
 	}
-	for name, m := range d.merging {
-		if len(m.fields) > MaxFields {
-			return nil, overLimit("frame %d has a record of more than %d fields", frame.Number, MaxFields)
-		}
-		r := &frame.Own
-		if name != 0 {
-			r = &frame.Objects[d.where[name]]
-		}
-		set(r, l.shape(m.fields), m.values)
-	}
-	return frame, nil
+	return Holds{}
 }
 
-// omitted stands among a record's kinds for an empty cell.
-const omitted = 0xff
+// SectionSize is added to the frame numbers each time that they restart, so that they still rise.
+const SectionSize = 1_000_000_000
 
-func (d *decoder) fill(r *trace.Record, f *form, p packed) {
-	d.kinds, d.values = d.kinds[:0], d.values[:0]
-	for range f.fields {
-		if s := p.scalar(); s.kind == isAbsent {
-			d.kinds = append(d.kinds, omitted)
-		} else {
-			v := s.value()
-			d.kinds, d.values = append(d.kinds, byte(v.Kind)), append(d.values, v)
-		}
+// Logged splits a frame's number into the one in the log and its section, from 1.
+func (o *Origin) Logged(number int64) (frame int64, section int) {
+	if !o.Sections {
+		return number, 1
 	}
-	shape := d.shapes[f.id][string(d.kinds)]
-	if shape == nil {
-		d.fields = d.fields[:0]
-		for i, field := range f.fields {
-			if field.Kind = trace.Kind(d.kinds[i]); d.kinds[i] != omitted {
-				d.fields = append(d.fields, field)
-			}
-		}
-		if shape = d.log.shape(d.fields); d.shapes[f.id] == nil {
-			d.shapes[f.id] = map[string]*trace.Shape{}
-		}
-		d.shapes[f.id][string(d.kinds)] = shape
-	}
-	set(r, shape, d.values)
+	return number % SectionSize, int(number/SectionSize) + 1
 }
 
-func set(r *trace.Record, shape *trace.Shape, values []trace.Value) {
-	r.Reset(shape)
-	for i, v := range values {
-		r.Set(i, v)
-	}
+// A Stretch is whole frames that two logs have byte for byte.
+type Stretch struct {
+	From, To int64 // the frames at its edges, which were read in part
+	Frames   int   // between those
 }
 
-// A merge gathers the records of one subject in one frame.
-type merge struct {
-	subject   string
-	fields    []trace.Field
-	values    []trace.Value
-	positions map[string]int
-}
+// Keys of [trace.Header.Meta].
+const (
+	metaFormat    = "imported"
+	metaCut       = "cut"
+	metaUnended   = "unended"
+	metaFrameless = "frameless"
+	metaReading   = "reading"
+)
 
-func (d *decoder) mergeOf(name uint32, first *trace.Record) *merge {
-	m := d.merging[name]
-	if m != nil {
-		return m
-	}
-	if len(d.merging) == len(d.merges) {
-		d.merges = append(d.merges, &merge{positions: map[string]int{}})
-	}
-	m = d.merges[len(d.merging)]
-	m.subject, m.fields, m.values = first.Name, m.fields[:0], m.values[:0]
-	clear(m.positions)
-	m.add(first, nil)
-	d.merging[name] = m
-	return m
-}
-
-// add takes a later record. A value counts as last told.
-func (m *merge) add(r *trace.Record, retold func(object, field string, before, after trace.Value)) {
-	for i, f := range r.Fields() {
-		v := r.Value(i)
-		at, told := m.positions[f.Name]
-		if !told {
-			m.positions[f.Name], m.fields, m.values = len(m.fields), append(m.fields, f), append(m.values, v)
-			continue
+// Meta returns o as entries of a trace's header.
+func (o *Origin) Meta() map[string]string {
+	reading, _ := json.Marshal(o) // it holds only what JSON can
+	meta := map[string]string{metaFormat: o.Format, metaReading: string(reading)}
+	for key, set := range map[string]bool{metaCut: o.Truncated, metaUnended: o.Unended, metaFrameless: o.Frameless} {
+		if set {
+			meta[key] = "true"
 		}
-		if before := m.values[at]; retold != nil && !f.Note && before != v && before.String() != v.String() {
-			retold(m.subject, f.Name, before, v)
-		}
-		m.fields[at], m.values[at] = f, v
 	}
+	return meta
 }
 
-func (s *scalar) value() trace.Value {
-	switch s.kind {
-	case isFalse, isTrue:
-		return trace.BoolValue(s.kind == isTrue)
-	case isText:
-		return trace.TextValue(string(s.text))
-	case isInteger:
-		if s.negative {
-			return trace.IntValue(-int64(s.digits))
-		}
-		if s.digits > math.MaxInt64 {
-			return trace.UintValue(s.digits)
-		}
-		return trace.IntValue(int64(s.digits))
-	case isDecimal, isFloat:
-		f, _ := s.float()
-		return trace.Float64Value(f)
-	default:
-		return trace.Value{}
+// OriginOf undoes [Origin.Meta], and adds what the trace's recorder had to leave out.
+func OriginOf(t *trace.Trace) Origin {
+	meta := t.Header().Meta
+	o := Origin{Format: meta[metaFormat], Truncated: meta[metaCut] != "", Unended: meta[metaUnended] != "", Frameless: meta[metaFrameless] != ""}
+	_ = json.Unmarshal([]byte(cmp.Or(meta[metaReading], "{}")), &o) // another program's entry of that name says nothing
+	for _, summary := range t.Gaps() {
+		o.Asides = append(o.Asides, Aside{Kind: GapRecorder, Gap: true, Count: 1, First: []Item{{Text: summary}}})
 	}
-}
-
-// Value gives an unquoted word the meaning that it has in a log.
-func Value(word string) trace.Value {
-	s := parseWord([]byte(word))
-	return s.value()
+	return o
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/dandyscope/dandyscope/inspector/internal/field"
+	"github.com/dandyscope/dandyscope/inspector/internal/token"
 )
 
 // The paper's log is a stream of words in which line ends mean nothing:
@@ -22,7 +23,7 @@ import (
 // Exports add the row [STATE] for objects and a frame's own fields, and quote
 // what is not one word.
 
-func scorePaper(h *head, _ *Options) int {
+func scorePaper(h *head) int {
 	return 2 * h.count(func(line []byte) bool {
 		upper := bytes.ToUpper(line)
 		if slices.ContainsFunc([]string{"[NAME]", "[COORD]", "[BULLET]", "[STATE]", "[FIELDS]"}, func(tag string) bool { return bytes.Contains(upper, []byte(tag)) }) {
@@ -83,11 +84,12 @@ func readPaper(b *builder) error {
 			break
 		}
 		if line = tidy(line); isComment(line) || isBanner(line) {
+			b.comment(line)
 			continue
 		}
 		err := r.line(line)
 		if b.in.open && r.row != nil && (errors.Is(err, errUnfinished) || r.looksCut()) {
-			b.cut(r.row.line)
+			b.cutAt(r.row.line, line)
 			r.row = nil
 		} else if err != nil {
 			return atLine(b.in.line, err)
@@ -130,6 +132,7 @@ func (r *paperReader) line(line []byte) error {
 	switch {
 	case start >= 0:
 		p = line[start:]
+		r.setAside(line[:start])
 	case r.row == nil:
 		r.skip(line)
 		return nil
@@ -141,6 +144,7 @@ func (r *paperReader) line(line []byte) error {
 			r.skip(line)
 			return nil
 		}
+		r.setAside(line[:len(line)-len(p)])
 	}
 	for {
 		if p = bytes.TrimLeft(p, " \t,."); len(p) == 0 {
@@ -177,7 +181,7 @@ func rowStart(line []byte) int {
 		if tag, _ := paperTag(line[i:]); tag != "" {
 			return i
 		}
-		if _, _, ok := cutFrameLabel(line[i:]); ok && (i == 0 || !isWordByte(line[i-1])) {
+		if _, _, ok := cutFrameLabel(line[i:]); ok && (i == 0 || !token.IsWordByte(line[i-1])) {
 			return i
 		}
 	}
@@ -217,8 +221,8 @@ func paperWord(p []byte) (word, rest []byte) {
 		n = len(p)
 	}
 	word = p[:n]
-	if before, _, elided := bytes.Cut(word, []byte("..")); elided {
-		word = before
+	if bytes.HasSuffix(word, []byte("..")) {
+		word = bytes.TrimRight(word, ".")
 	}
 	return bytes.TrimSuffix(word, []byte("…")), p[n:]
 }
@@ -285,7 +289,7 @@ func (r *paperReader) pair(name []byte, quotedName bool, p []byte) ([]byte, erro
 	value := textScalar(word)
 	if p[0] != '"' {
 		// printf writes 56,000000 in many locales.
-		if n := wordLength(bytes.TrimPrefix(rest, []byte(","))); len(rest) > 0 && rest[0] == ',' && isDigits(rest[1:1+n]) {
+		if n := wordLength(bytes.TrimPrefix(rest, []byte(","))); len(rest) > 0 && rest[0] == ',' && token.IsDigits(rest[1:1+n]) {
 			word, rest = slices.Concat(word, []byte("."), rest[1:1+n]), rest[1+n:]
 		}
 		value = parseWord(bytes.Clone(word))
@@ -314,13 +318,12 @@ func (r *paperReader) endRow() error {
 	case row == nil:
 		return nil
 	case !row.isState && len(row.name) == 0:
-		r.log.Skipped++
-		r.tallyAt(row.line, "skipped %s without a beginning", "row", nil)
+		r.skip(fmt.Appendf(nil, "a row without a beginning: %s %s %v", row.object, row.names, row.values))
 		return nil
 	case row.framed:
 		r.frame, r.framed = row.frame, true
 	}
-	if len(r.shapes) < maxPlans {
+	if len(r.shapes) < maxCounters {
 		r.shapes[string(row.name)] = row.names
 	}
 	if r.waiting = append(r.waiting, row); r.framed || r.checking {
@@ -333,15 +336,13 @@ func (r *paperReader) endRow() error {
 func (r *paperReader) release() error {
 	for _, row := range r.waiting {
 		kind, name, object := eventRecord, r.name(row.name), r.name(row.object)
-		if row.isState {
-			if kind, name = objectRecord, object; object == 0 {
-				kind = ownRecord
-			}
+		if r.builder.line = row.line; row.isState {
+			kind, name = stateRecord, object
 		}
 		if err := r.add(r.frame, kind, name, object, row.names, row.values); err != nil {
 			return atLine(row.line, err)
 		}
 	}
-	r.waiting = r.waiting[:0]
+	r.waiting, r.builder.line = r.waiting[:0], 0
 	return nil
 }

@@ -9,217 +9,393 @@ import (
 	"strings"
 )
 
-// A plan says what each column of a table, key of a JSON object or group of a
-// pattern means. Positions are -1 where there is none.
+// A plan says how to read a log. The plans of two logs are chosen together, from
+// the top of both, so that a difference between them cannot change how one is read.
 type plan struct {
-	names                      []string
-	frame, task, event, object int
-	lane, start, end, detail   int
-	links                      []linkColumn
-	fields                     []int // the columns that are state
-	others                     []int // the columns of a task that only describe it
-	forms                      [eventRecord + 1]*form
+	syntax  syntax
+	frames  framing
+	folder  bool
+	literal bool // by --lines
+	ordered bool // the order of a frame's records counts
+
+	counter  string // as the log spells it
+	column   string // of a table or a JSON record, that holds the counter
+	slot     string // where a line of text has it; see [counter]
+	keyGiven bool   // by --frame-key
+	hex      bool
+	guessed  bool
+	marker   string // the kind of line that begins a frame
+
+	headings    bool // frames have lines to themselves, and all below those are records
+	trailing    bool // those lines end their frames
+	hashes      bool // most frames are a checksum and no more
+	bareHashes  bool // and only that says which lines they are
+	hashSubject string
+	closesTags  bool
+	boilerplate map[string]bool // words of the logger's prefix
+	prefixWords map[string]bool // that stand there at all
+	kinds       map[string]bool // of the lines that are records without naming a frame
+
+	header     *header
+	lists      []objectList
+	list       string // the member of the one JSON document whose entries are read as records
+	roster     bool   // each JSON record is an object of the one frame
+	arrays     bool   // each JSON list is a frame
+	wholeLines bool   // no record spans lines
+	layout     []layoutField
+	unrelated  bool // to the other log
+	records    bool // the text has any
 }
 
-type linkColumn struct {
-	column int
-	kind   linkKind
-	isList bool // one cell holds several names
-}
+type syntax uint8
 
-// plan works out what names mean. Of a name given twice, the last counts.
-func (b *builder) plan(names []string) *plan {
-	key := strings.Join(names, "\x00")
-	if p := b.plans[key]; p != nil && slices.Equal(p.names, names) {
-		return p
+const (
+	syntaxText syntax = iota
+	syntaxJSON
+	syntaxTable
+	syntaxPattern
+	syntaxPaper
+	syntaxChrome
+	syntaxBytes
+)
+
+func (s syntax) hasColumns() bool { return s <= syntaxPattern }
+
+// A framing is what parts a log into frames.
+type framing uint8
+
+const (
+	byCounter framing = iota
+	byMarker          // a line that recurs
+	byRecord          // each JSON record is a frame
+	byFile
+	byLine // nothing: lines are compared in order
+	asOne  // the file is one state
+)
+
+func (p *plan) frameKeys() []string {
+	switch {
+	case p.frames != byCounter || p.column == "" && p.syntax != syntaxPattern:
+		return nil
+	case p.column == "" || counterRank(p.column) == rankNamed && !p.keyGiven:
+		return []string{p.column, "frame", "tick"}
 	}
-	find := func(wanted ...string) int {
-		for _, w := range wanted {
-			for i, n := range slices.Backward(names) {
-				if w != "" && strings.EqualFold(strings.TrimSpace(n), w) {
-					return i
-				}
+	return []string{p.column}
+}
+
+// A head is the top of a file.
+type head struct {
+	text  []byte
+	lines [][]byte // as they stand, without blanks and comments
+	whole bool     // it is all of the file
+}
+
+func newHead(text []byte, whole bool) *head {
+	h := &head{text: text, whole: whole}
+	for line := range bytes.Lines(text) {
+		if line, ended := bytes.CutSuffix(line, []byte{'\n'}); (ended || whole || len(h.lines) == 0) && !isComment(tidy(line)) {
+			h.lines = append(h.lines, line[:min(len(line), surveyedWidth)])
+		}
+	}
+	return h
+}
+
+// surveyedWidth is more of a line than holds its counter and its kind.
+const surveyedWidth = 16 << 10
+
+// sampleLines is how many records settle a format.
+const sampleLines = 64
+
+// count returns how many of the first lines fit, giving up once there are enough to go by.
+func (h *head) count(fits func(line []byte) bool) int {
+	n := 0
+	for _, line := range h.lines[:min(len(h.lines), surveyedLines)] {
+		if fits(tidy(line)) {
+			if n++; n == sampleLines {
+				break
 			}
 		}
-		return -1
 	}
-	p := &plan{
-		names: names, frame: find(b.opts.frameKeys()...), task: find("task"), event: find("event"), object: find(b.opts.Key, "object"),
-		lane: find("lane", "thread"), start: find("start"), end: find("end"), detail: find("detail"),
-	}
-	b.log.sawKey = b.log.sawKey || find(b.opts.Key) >= 0
-	last := make(map[string]int, len(names))
-	for i, n := range names {
-		last[n] = i
-	}
-	for i, n := range names {
-		if n == "" || last[n] != i || i == p.frame || i == p.task || i == p.event || i == p.object {
-			continue
-		}
-		p.fields = append(p.fields, i)
-		stem, _, indexed := strings.Cut(strings.ToLower(n), ".")
-		if kind := slices.Index([]string{linkRead: "reads", linkWrite: "writes", linkAfter: "after"}, stem); kind >= 0 {
-			p.links = append(p.links, linkColumn{i, linkKind(kind), !indexed})
-		} else if i != p.lane && i != p.start && i != p.end && i != p.detail {
-			p.others = append(p.others, i)
-		}
-	}
-	if len(b.plans) >= maxPlans {
-		clear(b.plans)
-	}
-	b.plans[key] = p
-	return p
+	return n
 }
 
-// maxPlans bounds a cache, and nothing is refused past it.
-const maxPlans = 1 << 10
+// A survey is all that the top of a file shows.
+type survey struct {
+	*head
+	opts  *Options
+	plan  *plan
+	json  *jsonSurvey
+	table *tableSurvey
+	prose *proseSurvey // of the lines that are not JSON
+}
 
-var errNoFrame = errors.New("no frame")
+func newSurvey(h *head, opts *Options, folder, binary bool) (*survey, error) {
+	p := &plan{folder: folder, literal: opts.Lines, boilerplate: map[string]bool{}, prefixWords: map[string]bool{}, kinds: map[string]bool{}, records: true, wholeLines: true}
+	v := &survey{head: h, opts: opts, plan: p}
+	p.keyGiven = opts.FrameKey != ""
+	var err error
+	if p.lists, err = parseObjectLists(opts.Objects); err != nil {
+		return nil, err
+	}
+	if p.layout, err = parseLayout(opts.Layout); err != nil {
+		return nil, err
+	}
+	switch mistake := refuseMistake(h.text); {
+	case mistake != nil && p.layout == nil && !folder:
+		return nil, mistake
+	case binary:
+		p.syntax, p.frames, p.records = syntaxBytes, asOne, p.layout != nil
+	case !folder && h.whole && (len(bytes.TrimSpace(h.text)) == 0 || len(h.lines) == 0 && !opts.Lines):
+		return nil, errors.New("the file is empty, or holds only comments")
+	case opts.Lines:
+		p.frames = byLine
+	case opts.Pattern != "":
+		p.syntax, p.column = syntaxPattern, opts.FrameKey
+	case isChrome(h, opts) && !folder:
+		p.syntax = syntaxChrome
+	default:
+		v.chooseSyntax()
+	}
+	return v, nil
+}
 
-// given returns the text of a column that names something.
-func given(values []scalar, column int) []byte {
-	if column < 0 || values[column].kind == isAbsent || values[column].kind == isNull {
+// named returns in how many places the best-named counter stands.
+func (cs counters) named() (places int) {
+	for _, c := range cs {
+		if c.rank > rankNone && c.score(c.isHex()) > 0 {
+			places = max(places, len(c.values), 1)
+		}
+	}
+	return places
+}
+
+func (v *survey) chooseSyntax() {
+	key := v.opts.FrameKey
+	if v.json = surveyJSON(v.text, key); v.json.records > 0 {
+		v.prose = surveyProse(v.json.prefixes, key)
+		inRecords := v.json.counters.named()
+		if inRecords > 0 && inRecords >= v.prose.counters.named() || 2*v.json.bytes > len(v.text) {
+			v.plan.syntax = syntaxJSON
+			return
+		}
+	}
+	v.prose, v.table = surveyProse(v.lines, key), surveyTable(v.text, key)
+	inLines := v.prose.counters.named()
+	switch t, paper := v.table, scorePaper(v.head); {
+	case paper > 0 && paper >= min(inLines, sampleLines) && (t == nil || !t.named || paper > min(t.rows, sampleLines)):
+		v.plan.syntax = syntaxPaper
+	case t != nil && t.named && 2*t.rows+1 >= min(inLines, surveyedLines),
+		t != nil && (inLines == 0 || t.header.comma != ' ' && len(t.header.names) > 2 && 10*t.rows >= 9*min(len(v.lines)-1, surveyedLines)) && 2*t.rows >= min(len(v.lines), surveyedLines):
+		v.plan.syntax, v.plan.header = syntaxTable, t.header
+	}
+}
+
+// asText gives up a syntax that the other file does not share.
+func (v *survey) asText() {
+	if v.plan.syntax == syntaxJSON {
+		v.prose = surveyProse(v.lines, v.opts.FrameKey)
+	}
+	v.plan.syntax, v.plan.header, v.plan.column, v.plan.slot, v.plan.counter = syntaxText, nil, "", "", ""
+	v.plan.guessed, v.plan.hex, v.plan.bareHashes = false, false, false
+}
+
+// choosePlans completes the plans of one log or two.
+func choosePlans(surveys []*survey) error {
+	if a, b := surveys[0], surveys[len(surveys)-1]; a.plan.syntax == syntaxBytes && b.plan.syntax == syntaxBytes {
+		a.plan.unrelated = !a.plan.folder && a.plan.layout == nil && !bytesAreRelated(a.text, b.text)
+	}
+	open := slices.DeleteFunc(slices.Clone(surveys), func(v *survey) bool { return v.prose == nil || v.plan.syntax == syntaxPaper })
+	for _, v := range surveys {
+		if v.plan.folder {
+			v.plan.frames = byFile
+		}
+	}
+	if len(open) == 0 {
 		return nil
 	}
-	s := &values[column]
-	if s.kind == isDecimal && s.places > 0 {
-		// A spreadsheet or a data frame may have turned id 7 into 7.0.
-		if whole, ok := bytes.CutSuffix(bytes.TrimRight(s.text, "0"), []byte(".")); ok && len(whole) > 0 {
-			return whole
+	chooseFrames(open)
+	if frameless := slices.IndexFunc(open, (*survey).lacksFrames); frameless >= 0 {
+		if v := open[frameless]; v.opts.FrameKey != "" {
+			return &surveyError{v, fmt.Errorf("no line has the number %q that --frame-key names", v.opts.FrameKey)}
+		}
+		chooseWithoutCounter(open)
+	}
+	for _, v := range open {
+		p := v.plan
+		if p.syntax == syntaxJSON {
+			p.wholeLines = !v.json.spansLines && v.json.list == ""
+			p.list, p.arrays = v.json.list, v.json.arrays > 1 && p.column == "" || v.json.arrays == 1 && p.folder
+		}
+		v.prose.learn(p, p.syntax == syntaxJSON && v.json.prefixed > 0)
+		if p.syntax != syntaxText {
+			p.headings, p.hashes, p.trailing = p.column == "" && p.headings, false, p.column == "" && p.trailing
 		}
 	}
-	return s.text
-}
-
-// row adds the record that values make. It returns errNoFrame if they have no frame.
-func (b *builder) row(p *plan, values []scalar) error {
-	if p.frame < 0 {
-		return errNoFrame
+	if len(open) == 2 {
+		agree(open[0].plan, open[1].plan)
 	}
-	number := &values[p.frame]
-	frame := int64(number.digits)
-	if number.kind != isInteger || number.negative || frame < 0 {
-		var ok bool
-		if frame, ok = number.whole(); !ok {
-			if len(given(values, p.frame)) == 0 {
-				return errNoFrame
-			}
-			return fmt.Errorf("%s is %q, which is not a whole number of 64 bits", p.names[p.frame], excerpt(number.text))
-		}
-	}
-	kind, name, object := ownRecord, given(values, p.object), []byte(nil)
-	if task := given(values, p.task); len(task) > 0 {
-		return b.taskRow(frame, p, values)
-	} else if event := given(values, p.event); len(event) > 0 {
-		kind, name, object = eventRecord, event, name
-	} else if len(name) > 0 {
-		kind = objectRecord
-	}
-	nameID := b.name(name)
-	if kind == objectRecord && nameID == 0 {
-		kind = ownRecord // its name is blank
-	}
-	f := p.forms[kind]
-	if f == nil {
-		names := make([]string, len(p.fields))
-		for i, column := range p.fields {
-			names[i] = p.names[column]
-		}
-		var err error
-		if f, err = b.form(kind, names); err != nil {
-			return err
-		}
-		p.forms[kind] = f
-	}
-	var objectID uint32
-	if len(object) > 0 {
-		objectID = b.name(object)
-	}
-	b.begin(f, nameID, objectID)
-	for i, column := range p.fields {
-		b.value(&values[column], f.isHash[i])
-	}
-	b.end(frame)
 	return nil
 }
 
-func (b *builder) taskRow(frame int64, p *plan, values []scalar) error {
-	t := &b.task
-	*t = task{
-		name: b.name(given(values, p.task)), object: b.name(given(values, p.object)),
-		detail: append(t.detail[:0], given(values, p.detail)...), links: t.links[:0],
-	}
-	lane := given(values, p.lane)
-	if len(lane) == 0 {
-		lane = []byte("main")
-	}
-	var err error
-	if t.lane, err = b.lane(lane); err != nil {
-		return err
-	}
-	// A task without times keeps its place in the order.
-	if t.start, err = timeOf(p, values, p.start, b.clockTime); err != nil {
-		return err
-	}
-	if t.end, err = timeOf(p, values, p.end, t.start); err != nil {
-		return err
-	}
-	if t.end < t.start {
-		t.end = t.start
-		b.tally("gave no length to %s that ended before starting", "task", given(values, p.task))
-	}
-	b.clockTime = t.end
-	for _, c := range p.links {
-		b.link(t, c, given(values, c.column))
-	}
-	for _, column := range p.others {
-		t.detail = appendDetail(t.detail, p.names[column], &values[column])
-	}
-	b.addTask(frame, t)
-	return nil
+// A surveyError is a fault of one of the logs being planned for.
+type surveyError struct {
+	of *survey
+	error
 }
 
-func (b *builder) link(t *task, c linkColumn, names []byte) {
-	if !c.isList {
-		t.links = append(t.links, link{c.kind, b.name(names)})
+func (v *survey) lacksFrames() bool { return v.plan.counter == "" && !v.plan.folder }
+
+func chooseFrames(surveys []*survey) {
+	columns, lines, keys := make([]counters, len(surveys)), make([]counters, len(surveys)), make([]string, len(surveys))
+	for i, v := range surveys {
+		switch keys[i], lines[i] = v.opts.FrameKey, v.prose.counters; v.plan.syntax {
+		case syntaxJSON:
+			columns[i] = v.json.counters
+		case syntaxTable:
+			columns[i] = v.table.counters
+		default:
+		}
+	}
+	inColumns, inLines := chooseCounters(columns, keys), chooseCounters(lines, keys)
+	for i, v := range surveys {
+		p, column, line := v.plan, inColumns[i], inLines[i]
+		switch {
+		case p.folder:
+		case column != nil && (line == nil || column.rank >= line.rank || p.syntax == syntaxTable):
+			// Text between the records may name a frame as they do.
+			p.column, p.slot = column.name, "="+strings.ToLower(column.name)
+			p.use(column)
+		case line != nil && p.syntax != syntaxTable:
+			p.slot, p.bareHashes = line.slot, line.slot[0] == '@' && line.rank == rankNamed
+			p.use(line)
+		}
+	}
+}
+
+func (p *plan) use(c *counter) {
+	p.counter, p.hex, p.guessed = c.name, c.hex, c.rank == rankNone && !p.keyGiven
+}
+
+// chooseWithoutCounter plans for logs of which one at least has no counter.
+func chooseWithoutCounter(surveys []*survey) {
+	a, b := surveys[0], surveys[len(surveys)-1]
+	if a.plan.folder != b.plan.folder {
+		surveys = slices.DeleteFunc(slices.Clone(surveys), func(v *survey) bool { return v.plan.folder })
+		a, b = surveys[0], surveys[0]
+	}
+	if a.plan.syntax != b.plan.syntax || a.lacksFrames() != b.lacksFrames() {
+		a.asText()
+		b.asText()
+	}
+	frames, marker, named := byLine, "", false
+	switch a.plan.syntax {
+	case syntaxJSON:
+		frames = min(a.json.framing(), b.json.framing())
+	case syntaxText:
+		for _, v := range surveys {
+			v.plan.frames = byLine
+			v.prose.learnBoilerplate(v.plan, false)
+			v.plan.records = v.prose.valued > 1
+		}
+		marker, named = a.prose.marker(a.plan)
+		other, _ := b.prose.marker(b.plan)
+		if isState := a.whole && b.whole && a.prose.isState() && b.prose.isState(); marker != "" && (other == marker || other == "") && (named || !isState) {
+			frames = byMarker
+		} else if isState {
+			frames = asOne
+		}
+	default:
+	}
+	related := a == b || areRelated(a.head, b.head)
+	for _, v := range surveys {
+		p := v.plan
+		p.frames, p.marker, p.unrelated = frames, marker, !related
+		p.ordered = p.syntax == syntaxText && (frames == asOne || frames == byMarker && !named)
+		p.roster = p.syntax == syntaxJSON && frames == asOne && (v.json.records > 1 || v.json.listed)
+	}
+}
+
+// framing says what the records of JSON without a counter are.
+func (v *jsonSurvey) framing() framing {
+	switch {
+	case v.arrays > 1:
+		return byRecord
+	case len(v.ids) == v.records || v.records == 1 && v.list == "":
+		return asOne
+	case v.list != "" && !v.nests && counterRank(v.list) == rankNone:
+		return asOne
+	case v.nests || v.list != "":
+		return byRecord
+	}
+	return byLine
+}
+
+// agree makes two plans of one syntax read the same line in the same way.
+func agree(a, b *plan) {
+	if a.syntax != b.syntax || a.slot != b.slot {
 		return
 	}
-	for n := range bytes.FieldsFuncSeq(names, func(r rune) bool { return strings.ContainsRune(`,;|[]"'`, r) }) {
-		if id := b.name(n); id != 0 {
-			t.links = append(t.links, link{c.kind, id})
+	for _, pair := range [...][2]*plan{{a, b}, {b, a}} {
+		p, other := pair[0], pair[1]
+		p.headings, p.trailing, p.closesTags = p.headings || other.headings, p.trailing || other.trailing, p.closesTags || other.closesTags
+		if other.hashes && !p.hashes {
+			p.hashes, p.hashSubject = true, other.hashSubject
+		}
+		for kind, isRecord := range other.kinds {
+			p.kinds[kind] = p.kinds[kind] || isRecord
+		}
+		p.arrays = p.arrays || other.arrays
+	}
+	if a.list != b.list {
+		a.list, b.list = "", ""
+	}
+	// A word that only one logger always writes is that peer's tag, unless the other has it on some lines.
+	for _, pair := range [...][2]*plan{{a, b}, {b, a}} {
+		for word := range pair[0].boilerplate {
+			if pair[1].prefixWords[word] && !pair[1].boilerplate[word] {
+				delete(pair[0].boilerplate, word)
+			}
 		}
 	}
 }
 
-// maxDetail keeps a profiler's stack dumps and screenshots out of memory. The text is only shown.
-const maxDetail = 1 << 10
-
-func appendDetail(detail []byte, name string, v *scalar) []byte {
-	if v.kind == isAbsent || string(v.text) == "{}" || len(detail)+len(name)+len(v.text) > maxDetail {
-		return detail
+func (p *plan) format() string {
+	switch {
+	case p.syntax != syntaxText:
+		return [...]string{syntaxJSON: JSONL, syntaxTable: CSV, syntaxPattern: Pattern, syntaxPaper: Paper, syntaxChrome: Chrome, syntaxBytes: Binary}[p.syntax]
+	case p.hashes:
+		return Hashes
+	case p.frames == byCounter && !p.guessed:
+		return Pairs
 	}
-	if len(detail) > 0 {
-		detail = append(detail, ", "...)
-	}
-	return append(append(append(detail, name...), '='), v.text...)
+	return Text
 }
 
-func timeOf(p *plan, values []scalar, column int, otherwise int64) (int64, error) {
-	if len(given(values, column)) == 0 {
-		return otherwise, nil
+// describe says in a line how a log was read, and which flag changes each choice.
+func (l *Log) describe() string {
+	p := l.plan
+	what := [...]string{syntaxText: "text", syntaxJSON: "JSON", syntaxTable: "a table", syntaxPattern: "text, by --pattern",
+		syntaxPaper: "the paper's log", syntaxChrome: "a Chrome trace", syntaxBytes: "bytes (--layout)"}[p.syntax]
+	parts := []string{what}
+	switch {
+	case p.frames == byCounter && p.counter != "":
+		counter := fmt.Sprintf("%q", excerpt([]byte(p.counter)))
+		if ordinal, ok := strings.CutPrefix(p.counter, "#"); ok {
+			counter = "the " + cmp.Or(map[string]string{"1": "first", "2": "second"}[ordinal], "third") + " number of a line"
+		}
+		for i, is := range [...]bool{p.hex, l.wraps, l.Sections} {
+			if is {
+				counter += [...]string{", in hex", ", which wraps and is counted on", ", which restarts"}[i]
+			}
+		}
+		parts = append(parts, "frames by "+counter+" (--frame-key)")
+	case p.frames == byMarker:
+		parts = append(parts, fmt.Sprintf("a frame from each line of %q (--lines)", excerpt([]byte(p.marker))))
+	case p.frames != byCounter:
+		parts = append(parts, [...]string{byRecord: "a frame for each record, from 0", byFile: "a frame for each file", byLine: "line by line, in order", asOne: "as one state"}[p.frames])
 	}
-	t, ok := values[column].nanoseconds()
-	if !ok {
-		return 0, fmt.Errorf("%s is %q, which is not a time in microseconds", p.names[column], excerpt(values[column].text))
+	if len(l.keys) > 0 {
+		parts = append(parts, fmt.Sprintf("objects by %q (--key)", excerpt([]byte(strings.Join(l.keys, ",")))))
 	}
-	return t, nil
+	return strings.Join(parts, "; ")
 }
-
-func (o *Options) frameKeys() []string {
-	if o.FrameKey != "" {
-		return []string{o.FrameKey}
-	}
-	return []string{"frame", "tick"}
-}
-
-func (o *Options) frameKey() string { return cmp.Or(o.FrameKey, "frame") }

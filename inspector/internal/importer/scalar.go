@@ -2,8 +2,13 @@ package importer
 
 import (
 	"bytes"
+	"encoding/hex"
 	"math"
+	"slices"
 	"strconv"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/token"
+	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
 type scalarKind uint8
@@ -16,7 +21,10 @@ const (
 	isDecimal // digits / 10^places, with negative
 	isFloat   // digits holds the bits
 	isText
-	isAbsent // an empty cell
+	isAbsent    // an empty cell
+	isAmbiguous // 0E10 or 0200: a number only if its whole column is numbers
+	isLong      // a number with more digits than a double holds
+	isBytes
 )
 
 // maxPlaces is how many decimal places fit beside the sign in a stored tag.
@@ -76,15 +84,54 @@ const safeDigits = 18
 func (s *scalar) scanRare(p []byte, length, digits int) int {
 	exponent := exponentLength(p[length:])
 	switch s.text = p[:length+exponent]; {
+	case exponent > 0 && token.IsHex(s.text):
+		s.kind = isAmbiguous
 	case exponent > 0 || s.kind == isDecimal && digits > safeDigits+1:
-		f, err := strconv.ParseFloat(string(s.text), 64) // out of range gives the infinity
-		if s.setFloat(f); err != nil && isHex(s.text) {
-			s.kind = isText // 12e45678 is a checksum, and must not equal 13e45678
+		s.kind = isLong
+		if f, ok := faithful(s.text); ok {
+			s.setFloat(f)
 		}
 	case s.kind == isInteger && digits > safeDigits:
 		s.setInteger(bytes.TrimLeft(s.text, "+-"), 10)
 	}
 	return len(s.text)
+}
+
+// faithful returns the double that a decimal is a print of. It reports false if
+// the decimal has more to say than any double, which would make it equal to its neighbours.
+func faithful(decimal []byte) (float64, bool) {
+	f, err := strconv.ParseFloat(string(decimal), 64)
+	var room [2][40]byte
+	digits := significant(room[0][:0], decimal)
+	switch {
+	case err != nil || f == 0 && len(digits) > 0:
+		return f, false
+	case len(digits) <= exactDigits && math.Abs(f) > 1e-300 || f == 0:
+		return f, true
+	}
+	for _, precision := range [...]int{len(digits) - 1, -1} {
+		printed := strconv.AppendFloat(room[1][:0], f, 'e', precision, 64)
+		if bytes.Equal(significant(printed[:0], printed), digits) {
+			return f, true
+		}
+	}
+	return f, false
+}
+
+// exactDigits survive the way through a double, whatever they are.
+const exactDigits = 15
+
+// significant appends a decimal's digits without the zeros at either end.
+func significant(digits, decimal []byte) []byte {
+	for _, c := range decimal {
+		if c|0x20 == 'e' {
+			break
+		}
+		if c-'1' < 9 || c == '0' && len(digits) > 0 {
+			digits = append(digits, c)
+		}
+	}
+	return bytes.TrimRight(digits, "0")
 }
 
 func exponentLength(p []byte) int {
@@ -185,6 +232,9 @@ func (s *scalar) float() (float64, bool) {
 	switch {
 	case s.kind == isFloat:
 		return math.Float64frombits(s.digits), true
+	case s.kind == isAmbiguous || s.kind == isLong:
+		f, err := strconv.ParseFloat(string(s.text), 64)
+		return f, err == nil
 	case s.kind == isInteger:
 		f = float64(s.digits)
 	case s.kind != isDecimal:
@@ -231,16 +281,7 @@ func (s *scalar) whole() (int64, bool) {
 }
 
 func (s *scalar) isNumber() bool {
-	return s.kind == isInteger || s.kind == isDecimal || s.kind == isFloat
-}
-
-func isHex(p []byte) bool {
-	for _, c := range p {
-		if c-'0' >= 10 && (c|0x20)-'a' >= 6 {
-			return false
-		}
-	}
-	return len(p) > 0
+	return s.kind == isInteger || s.kind == isDecimal || s.kind == isFloat || s.kind == isAmbiguous || s.kind == isLong
 }
 
 func cutHexPrefix(p []byte) []byte {
@@ -273,4 +314,79 @@ func (s *scalar) nanoseconds() (int64, bool) {
 		return 0, false
 	}
 	return int64(math.Round(f * 1000)), true
+}
+
+// value returns what s means in a column that is all numbers, or in one that is not.
+func (s *scalar) value(numbers bool) trace.Value {
+	switch s.kind {
+	case isFalse, isTrue:
+		return trace.BoolValue(s.kind == isTrue)
+	case isText:
+		return trace.TextValue(string(s.text))
+	case isBytes:
+		return trace.TextValue(hex.EncodeToString(s.text))
+	case isAmbiguous:
+		if n, err := strconv.ParseInt(string(s.text), 10, 64); numbers && err == nil {
+			return trace.IntValue(n)
+		}
+		if f, ok := faithful(s.text); numbers && ok {
+			return trace.Float64Value(f)
+		}
+		return trace.TextValue(string(s.text))
+	case isLong:
+		return longValue(s.text)
+	case isInteger:
+		if s.negative {
+			return trace.IntValue(-int64(s.digits))
+		}
+		if s.digits > math.MaxInt64 {
+			return trace.UintValue(s.digits)
+		}
+		return trace.IntValue(int64(s.digits))
+	case isDecimal:
+		if s.digits >= 1e15 {
+			return s.longDecimal()
+		}
+		fallthrough
+	case isFloat:
+		f, _ := s.float()
+		return trace.Float64Value(f)
+	default:
+		return trace.Value{}
+	}
+}
+
+func (s *scalar) longDecimal() trace.Value {
+	var room [48]byte
+	text := strconv.AppendUint(append(room[:0], "-0000000000000000000"[:2+max(0, int(s.places)-exactDigits)]...), s.digits, 10)
+	text = slices.Insert(text, len(text)-int(s.places), '.')
+	if !s.negative {
+		text = text[1:]
+	}
+	if f, ok := faithful(text); ok {
+		return trace.Float64Value(f)
+	}
+	return longValue(text)
+}
+
+// longValue keeps a decimal as text, in one spelling.
+func longValue(decimal []byte) trace.Value {
+	unsigned := bytes.TrimLeft(decimal, "+-0")
+	if !bytes.ContainsAny(unsigned, "eE") && bytes.IndexByte(unsigned, '.') >= 0 {
+		unsigned = bytes.TrimSuffix(bytes.TrimRight(unsigned, "0"), []byte("."))
+	}
+	text := string(unsigned)
+	if text[0] == '.' {
+		text = "0" + text
+	}
+	if decimal[0] == '-' {
+		text = "-" + text
+	}
+	return trace.TextValue(text)
+}
+
+// Value gives a word the meaning that it has among numbers.
+func Value(word string) trace.Value {
+	s := parseWord([]byte(word))
+	return s.value(true)
 }

@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"encoding/binary"
+	"iter"
 	"sort"
 )
 
@@ -35,6 +36,7 @@ type store struct {
 	pages      [][]byte
 	batches    list[batch]
 	disordered bool
+	parted     bool
 	first      []uint32 // per frame, its first batch; set by index
 }
 
@@ -50,20 +52,21 @@ type batch struct {
 
 func (b *batch) continues() bool { return b.page&1 != 0 }
 
-func (s *store) add(frame int64, record []byte) {
-	need := binary.MaxVarintLen32 + len(record)
+// add keeps a record after its length and its line, whose lowest bit says that it was dropped.
+func (s *store) add(frame int64, line int, record []byte) {
+	need := 2*binary.MaxVarintLen64 + len(record)
 	if n := len(s.pages); n == 0 || len(s.pages[n-1])+need > storePage {
 		s.pages = append(s.pages, make([]byte, 0, max(storePage, need)))
 	}
 	number := uint32(len(s.pages) - 1)
 	page := &s.pages[number]
 	at := uint16(len(*page))
-	*page = append(binary.AppendUvarint(*page, uint64(len(record))), record...)
+	*page = append(binary.AppendUvarint(binary.AppendUvarint(*page, uint64(len(record))), uint64(line)<<1), record...)
 
 	next := batch{frame, number << 1, at, at}
 	if s.batches.n > 0 {
 		switch last := s.batches.at(s.batches.n - 1); {
-		case last.frame != frame:
+		case last.frame != frame || s.parted:
 			s.disordered = s.disordered || frame < last.frame
 		case last.page>>1 == number:
 			last.last = at
@@ -73,6 +76,28 @@ func (s *store) add(frame int64, record []byte) {
 		}
 	}
 	s.batches.add(next)
+	s.parted = false
+}
+
+// part makes the next record begin a batch, and returns that batch's position.
+func (s *store) part() int {
+	s.parted = true
+	return s.batches.n
+}
+
+// move gives the batches from a position on another frame.
+func (s *store) move(from int, frame int64) {
+	for i := from; i < s.batches.n; i++ {
+		b := s.batches.at(i)
+		if b.frame = frame; i > 0 {
+			before := s.batches.at(i - 1).frame
+			s.disordered = s.disordered || frame < before
+			if before == frame {
+				b.page |= 1
+			}
+		}
+	}
+	s.parted = false
 }
 
 type byFrame struct{ *list[batch] }
@@ -81,10 +106,11 @@ func (l byFrame) Len() int      { return l.n }
 func (l byFrame) Swap(i, j int) { *l.at(i), *l.at(j) = *l.at(j), *l.at(i) }
 func (l byFrame) Less(i, j int) bool {
 	a, b := l.at(i), l.at(j)
-	if a.frame != b.frame {
-		return a.frame < b.frame
-	}
-	return cmp.Or(cmp.Compare(a.page>>1, b.page>>1), cmp.Compare(a.first, b.first)) < 0
+	return cmp.Or(cmp.Compare(a.frame, b.frame), inFileOrder(a, b)) < 0
+}
+
+func inFileOrder(a, b *batch) int {
+	return cmp.Or(cmp.Compare(a.page>>1, b.page>>1), cmp.Compare(a.first, b.first))
 }
 
 // index brings each frame's batches together.
@@ -109,36 +135,77 @@ func (s *store) index() {
 
 func (s *store) number(i int) int64 { return s.batches.at(int(s.first[i])).frame }
 
-// A place is where a record lies.
-type place struct {
-	batch  uint32
-	offset uint16
+// An entry is a record where it lies.
+type entry struct {
+	packed
+	mark   *byte // holds the bit that says that it was dropped
+	line   int
+	visits bool // the log comes to the frame with it, from another
 }
 
-// records yields the records of the frame at position i.
-func (s *store) records(i int) func(yield func(place, packed) bool) {
-	return func(yield func(place, packed) bool) {
+func (e *entry) dropped() bool { return *e.mark&1 != 0 }
+func (e *entry) drop()         { *e.mark |= 1 }
+
+// entriesOf yields a batch's records, those that were dropped too.
+func (s *store) entriesOf(b *batch, yield func(entry) bool) bool {
+	page := s.pages[b.page>>1]
+	for at := int(b.first); at <= int(b.last); {
+		rest := packed(page[at:])
+		size := int(rest.uint())
+		e := entry{mark: &rest[0], visits: at == int(b.first) && !b.continues()}
+		e.line = int(rest.uint() >> 1)
+		if e.packed = rest[:size]; !yield(e) {
+			return false
+		}
+		at = len(page) - len(rest) + size
+	}
+	return true
+}
+
+// entries yields all that the log says of the frame at position i.
+func (s *store) entries(i int) iter.Seq[entry] {
+	return func(yield func(entry) bool) {
 		frame := s.number(i)
 		for n := int(s.first[i]); n < s.batches.n && s.batches.at(n).frame == frame; n++ {
-			b := s.batches.at(n)
-			page := s.pages[b.page>>1]
-			for at := int(b.first); at <= int(b.last); {
-				rest := packed(page[at:])
-				size := int(rest.uint())
-				if !yield(place{uint32(n), uint16(at)}, rest[:size]) {
-					return
-				}
-				at = len(page) - len(rest) + size
+			if !s.entriesOf(s.batches.at(n), yield) {
+				return
 			}
 		}
 	}
 }
 
-// dropBefore forgets the records of the frame at position i that lie before p.
-func (s *store) dropBefore(i int, p place) {
-	s.first[i] = p.batch
-	s.batches.at(int(p.batch)).first = p.offset
+// records yields the records of the frame at position i that count, each with its line.
+func (s *store) records(i int) iter.Seq2[int, packed] {
+	return func(yield func(int, packed) bool) {
+		for e := range s.entries(i) {
+			if !e.dropped() && !yield(e.line, e.packed) {
+				return
+			}
+		}
+	}
 }
+
+// A record begins with its form's number and its name's, as varints of these
+// fixed sizes, so that either can be changed in place once the whole log is known.
+const (
+	formSize = 3
+	nameSize = 4
+	maxNames = 1 << (7 * nameSize)
+)
+
+func (p packed) head() (form, name uint32) {
+	n := binary.LittleEndian.Uint32(p[formSize:])
+	return uint32(p[0]&0x7f) | uint32(p[1]&0x7f)<<7 | uint32(p[2])<<14, n&0x7f | n>>1&0x3f80 | n>>2&0x1fc000 | n>>3&0xfe00000
+}
+
+func (p packed) body() packed { return p[formSize+nameSize:] }
+
+func appendHead(p []byte, form, name uint32) []byte {
+	return append(p, byte(form)|0x80, byte(form>>7)|0x80, byte(form>>14),
+		byte(name)|0x80, byte(name>>7)|0x80, byte(name>>14)|0x80, byte(name>>21))
+}
+
+func (p packed) setHead(form, name uint32) { appendHead(p[:0], form, name) }
 
 // packed is the unread rest of a record. The builder wrote it, so it is not checked.
 type packed []byte
@@ -188,7 +255,7 @@ func appendScalar(p []byte, s *scalar) []byte {
 		return binary.AppendUvarint(append(p, tag), s.digits)
 	case isFloat:
 		return binary.LittleEndian.AppendUint64(append(p, tag), s.digits)
-	case isText:
+	case isText, isAmbiguous, isLong, isBytes:
 		return appendText(append(p, tag), s.text)
 	default:
 		return append(p, tag)
@@ -217,7 +284,7 @@ func (p *packed) scalar() scalar {
 		}
 	case isFloat:
 		s.digits = binary.LittleEndian.Uint64(p.take(8))
-	case isText:
+	case isText, isAmbiguous, isLong, isBytes:
 		s.text = p.text()
 	default:
 	}

@@ -5,107 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/token"
 )
-
-// A header is the row that names a table's columns.
-type header struct {
-	text    []byte // the line as it stands
-	comma   byte
-	names   []string
-	frame   int
-	stamped bool // every line begins with a logger's timestamp
-}
-
-// rowsBelowHeader is how far below the header the first record may lie, under units or rules.
-const rowsBelowHeader = 4
-
-// findHeader returns the first line that has a frame column and numbers under it.
-func findHeader(text []byte, opts *Options) *header {
-	var lines [][]byte
-	for line := range bytes.Lines(text) {
-		if line = tidyRow(line); len(bytes.TrimSpace(line)) > 0 {
-			lines = append(lines, line)
-		}
-	}
-	keys, tried := opts.frameKeys(), 0
-	for i, line := range lines {
-		lower := bytes.ToLower(line)
-		if !slices.ContainsFunc(keys, func(key string) bool { return bytes.Contains(lower, []byte(strings.ToLower(key))) }) {
-			continue
-		}
-		if tried++; tried > sampleLines {
-			break // so many lines mention a frame that they are the records
-		}
-		below := lines[i+1 : min(i+1+rowsBelowHeader, len(lines))]
-		for _, comma := range []byte("\t;,| ") {
-			for _, stamped := range []bool{false, true} {
-				if h := (&header{text: line, comma: comma, stamped: stamped}); h.parse(keys) && h.heads(below) {
-					return h
-				}
-			}
-		}
-	}
-	return nil
-}
-
-// tidyRow is tidy without the trimming, since a tab at either end is an empty cell.
-func tidyRow(line []byte) []byte {
-	if bytes.IndexByte(line, 0x1b) >= 0 {
-		line = withoutColours(line)
-	}
-	return bytes.TrimSuffix(bytes.TrimPrefix(line, byteOrderMark), []byte{'\n'})
-}
-
-func (h *header) parse(keys []string) bool {
-	var s splitter
-	// numpy.savetxt and gnuplot write the header as a comment.
-	cells, whole := s.split(h.content(bytes.TrimLeft(h.text, "#")), h.comma)
-	for _, cell := range cells {
-		word := parseWord(cell)
-		if word.isNumber() && len(h.names) < 2 || h.comma == ' ' && bytes.ContainsAny(cell, "=:") {
-			return false
-		}
-		h.names = append(h.names, string(withoutTextMark(cell)))
-	}
-	for _, key := range keys {
-		if h.frame = slices.IndexFunc(h.names, func(n string) bool { return strings.EqualFold(n, key) }); h.frame >= 0 {
-			return whole && len(cells) > 1
-		}
-	}
-	return false
-}
-
-func (h *header) content(line []byte) []byte {
-	if h.stamped {
-		return withoutStamp(line)
-	}
-	return line
-}
-
-func (h *header) heads(below [][]byte) bool {
-	var s splitter
-	return len(below) == 0 && h.comma != ' ' || slices.ContainsFunc(below, func(line []byte) bool {
-		cells, _ := s.split(h.content(line), h.comma)
-		if len(cells) <= h.frame || h.comma == ' ' && len(cells) != len(h.names) {
-			return false
-		}
-		cell := cells[h.frame]
-		if h.frame == 0 {
-			cell = withoutStamp(cell)
-		}
-		return len(cell) > 0 && len(bytes.TrimLeft(bytes.Map(narrow, cell), "-+0123456789.,eE \u00a0\u202f")) == 0
-	})
-}
-
-func scoreTable(h *head, opts *Options) int {
-	found := findHeader(h.text, opts)
-	if found == nil {
-		return 0
-	}
-	// A header says more than hash lines under it, and less than rows of JSON with commas in them.
-	return 1 + h.count(func(line []byte) bool { return line[0] != '{' && bytes.IndexByte(line, found.comma) >= 0 })
-}
 
 // A splitter cuts a row into trimmed cells.
 type splitter struct {
@@ -166,68 +68,84 @@ func (s *splitter) unquote(p []byte) ([]byte, int) {
 	}
 }
 
+// A tableReader takes the rows of a table, wherever in a text it stands.
 type tableReader struct {
 	*builder
-	*header
+	header
 	splitter
+	prose  *prose // for the lines that are no rows
 	cells  cellReader
-	plan   *plan
+	schema *schema
 	values []scalar
 	joined []byte
+	headed bool
 }
 
-func readTable(b *builder) error {
-	h := findHeader(b.in.unread(), b.opts)
-	if h == nil {
-		return errors.New("the table has no header")
-	}
-	h.text = bytes.Clone(h.text)
-	r := tableReader{builder: b, header: h, plan: b.plan(h.names), values: make([]scalar, len(h.names))}
-	r.cells.study(b.in.unread(), h)
-	for headed := false; ; {
-		line, ok := b.in.next()
+func newTableReader(b *builder) *tableReader {
+	r := &tableReader{builder: b, header: *b.plan.header, prose: newProse(b)}
+	r.cells.study(b.in.unread(), &r.header)
+	return r
+}
+
+func (r *tableReader) read() error {
+	defer func() { r.builder.line = 0 }()
+	for {
+		line, ok := r.in.next()
 		if !ok {
 			return nil
 		}
-		line = tidyRow(line)
-		first := b.in.line
+		line, r.builder.line = tidyRow(line), r.in.line
 		var err error
-		switch {
-		case bytes.Equal(line, h.text):
+		switch plain := bytes.TrimLeft(line, " \t"); {
+		case bytes.Equal(line, r.header.text):
 			// Logs that were joined repeat their header.
-			headed, err = true, h.check()
-		case isComment(bytes.TrimLeft(line, " \t")) && (!headed || !r.isRecord(line)):
-		case !headed:
-			if !bytes.HasPrefix(bytes.ToLower(line), []byte("sep=")) {
-				b.skip(line)
-			}
-		default:
+			err = r.head(&r.header)
+		case isComment(plain) && (!r.headed || !r.isRecord(line)):
+			r.comment(plain)
+		case r.headed:
 			err = r.row(line)
+		case bytes.HasPrefix(bytes.ToLower(line), []byte("sep=")):
+			r.comment(line)
+		default:
+			err = r.other(line)
 		}
 		if err != nil {
-			return atLine(first, err)
+			return atLine(r.builder.line, err)
 		}
 	}
 }
 
-func (h *header) check() error {
+func (r *tableReader) head(h *header) error {
 	if len(h.names) > MaxFields {
 		return overLimit("the table has more than %d columns", MaxFields)
 	}
-	seen := map[string]bool{}
-	for _, name := range h.names {
-		if seen[name] && name != "" {
-			return fmt.Errorf("two columns are named %q", excerpt([]byte(name)))
-		}
-		seen[name] = true
-	}
+	r.header, r.headed, r.schema = *h, true, r.builder.schema(h.names, r.plan.column)
+	r.header.frame, r.values = r.schema.frame, make([]scalar, len(h.names))
 	return nil
+}
+
+// other takes a line that is no row. It may head another table.
+func (r *tableReader) other(line []byte) error {
+	if r.plan.column != "" && mentionsCounter(line, r.plan.column) || !r.headed {
+		for _, h := range headersIn(line, r.plan.column) {
+			// A sentence may have that word too, but not in the same place.
+			if first := r.plan.header; h.comma == first.comma && h.stamped == first.stamped &&
+				(slices.Equal(h.names, first.names) || r.headed && h.frame >= 0 && h.names[h.frame] == first.names[min(h.frame, len(first.names)-1)]) {
+				return r.head(h)
+			}
+		}
+	}
+	if r.plan.frames == byLine && !r.headed {
+		r.skip(line)
+		return nil
+	}
+	return r.prose.take(line)
 }
 
 // isRecord tells a row whose first cell begins with # from a comment.
 func (r *tableReader) isRecord(line []byte) bool {
 	cells, _ := r.split(line, r.comma)
-	return r.frame > 0 && len(cells) == len(r.names) && isDigits(cells[r.frame])
+	return r.header.frame > 0 && len(cells) == len(r.names) && token.IsDigits(cells[r.header.frame])
 }
 
 // wholeRow reads on while the row is inside quotes.
@@ -258,25 +176,37 @@ func (r *tableReader) wholeRow(line []byte) ([][]byte, bool, error) {
 func (r *tableReader) row(line []byte) error {
 	first := r.in.line
 	cells, whole, err := r.wholeRow(line)
-	if err != nil {
+	if err != nil || whole && !slices.ContainsFunc(cells, func(cell []byte) bool { return len(cell) > 0 }) {
 		return err
 	}
-	if whole && !slices.ContainsFunc(cells, func(cell []byte) bool { return len(cell) > 0 }) {
-		return nil
-	}
-	if !whole || r.in.open && len(cells) < len(r.names) && (len(cells) > 1 || isDigits(cells[0])) {
-		r.cut(first)
+	if !whole || r.in.open && len(cells) < len(r.names) && (len(cells) > 1 || token.IsDigits(cells[0])) && (r.comma != ' ' || countNumbers(cells) == len(cells)) {
+		r.cutAt(first, line)
 		return nil
 	}
 	if r.in.line != first {
 		line = r.joined
 	}
-	if ok, err := r.frameOf(cells); err != nil {
+	if isRow, err := r.isRow(cells); err != nil {
 		return err
-	} else if !ok {
-		r.skip(line)
-		return nil
+	} else if !isRow {
+		return r.other(line)
 	}
+	if r.stamped {
+		r.noise(noisePrefix, line[:len(line)-len(r.content(line))])
+	}
+	if err := r.readCells(cells, line); err != nil {
+		return err
+	}
+	frame, err := r.schema.frameIn(r.values, r.plan.hex)
+	if err == nil {
+		frame = r.at(frame)
+	} else if frame = r.current(); !errors.Is(err, errNoFrame) {
+		return err
+	}
+	return r.rowAt(frame, r.schema, r.values, r.schema.objectIn(nil, r.values))
+}
+
+func (r *tableReader) readCells(cells [][]byte, line []byte) error {
 	for i := len(r.names); i < len(cells); i++ {
 		if len(cells[i]) > 0 {
 			return fmt.Errorf("the row has %d cells and the header %d; a cell that holds %q must be in quotes", len(cells), len(r.names), r.comma)
@@ -287,42 +217,54 @@ func (r *tableReader) row(line []byte) error {
 	}
 	for i := range r.values {
 		switch {
-		case i == r.frame:
+		case i == r.header.frame:
 		case i >= len(cells):
 			r.values[i] = scalar{kind: isAbsent}
-		case r.names[i] == "" && len(cells[i]) > 0:
-			r.tally("ignored %s in a column without a name", "cell", cells[i])
+		case i == 0 && r.indexed:
+			r.values[i] = scalar{kind: isAbsent}
+			r.gap(GapSkipped, cells[i])
 		default:
 			if err := r.cells.read(cells[i], &r.values[i]); err != nil {
 				return fmt.Errorf("column %q: %w", r.names[i], err)
 			}
 		}
 	}
-	return r.builder.row(r.plan, r.values)
+	return nil
 }
 
-// frameOf reads the frame's cell. It reports false for a row of units, totals or prose.
-func (r *tableReader) frameOf(cells [][]byte) (bool, error) {
-	i := r.frame
-	if i >= len(cells) {
+// isRow reads the frame's cell. It reports false for a row of units, totals or prose.
+func (r *tableReader) isRow(cells [][]byte) (bool, error) {
+	i, full := r.header.frame, len(cells) == len(r.names)
+	if i >= len(cells) || !full && (r.comma == ' ' || len(cells) == 1 && !token.IsDigits(cells[0])) {
 		return false, nil
+	}
+	if i < 0 {
+		return full && (r.records > 0 && r.comma != ' ' || countNumbers(cells) > 0), nil
 	}
 	v := &r.values[i]
 	if err := r.cells.read(cells[i], v); err != nil {
 		return false, err
 	}
 	if v.kind == isText && i == 0 {
-		*v = parseWord(withoutStamp(cells[0]))
+		if *v = parseWord(withoutStamp(cells[0])); v.isNumber() {
+			r.noise(noisePrefix, cells[0][:len(cells[0])-len(v.text)])
+		}
 	}
-	if !v.isNumber() && len(cells) == len(r.names) && r.records > 0 && r.hasNumbers(cells) && v.kind != isText {
+	switch {
+	case v.isNumber() || r.plan.hex && token.IsHex(v.text):
+		return true, nil
+	case full && r.records > 0 && countNumbers(cells) > 0 && v.kind != isText:
 		return false, fmt.Errorf("the row has values but no %s", r.names[i])
 	}
-	return v.isNumber(), nil
+	return false, nil
 }
 
-func (r *tableReader) hasNumbers(cells [][]byte) bool {
-	return slices.ContainsFunc(cells, func(cell []byte) bool {
-		s := parseWord(cell)
-		return s.isNumber()
-	})
+func (r *tableReader) counterIn(line []byte) (label, start, end int, found bool) {
+	cells, _ := r.split(r.content(line), r.comma)
+	if i := r.header.frame; i >= 0 && i < len(cells) && cap(cells[i]) <= cap(line) {
+		if start = cap(line) - cap(cells[i]); start+len(cells[i]) <= len(line) && bytes.Equal(line[start:start+len(cells[i])], cells[i]) {
+			return max(start-1, 0), start, start + len(cells[i]), true
+		}
+	}
+	return 0, 0, 0, false
 }

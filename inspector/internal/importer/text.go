@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/token"
 )
 
 // A text is a window on UTF-8 input in which every line ends in \n, however it was saved.
@@ -25,12 +27,18 @@ type text struct {
 }
 
 func newText(r io.Reader) *text {
-	t := &text{r: r, buf: make([]byte, 0, headSize)}
+	t := &text{buf: make([]byte, 0, headSize)}
+	t.reset(r)
+	return t
+}
+
+// reset goes on to another piece of text, whose lines are counted on from the last.
+func (t *text) reset(r io.Reader) {
+	*t = text{r: r, buf: t.buf[:0], line: t.line}
 	t.fill()
 	if bytes.HasPrefix(t.buf, byteOrderMark) {
 		t.pos = len(byteOrderMark)
 	}
-	return t
 }
 
 var byteOrderMark = []byte("\xef\xbb\xbf")
@@ -140,9 +148,18 @@ func withoutColours(line []byte) []byte {
 	return plain
 }
 
-// isComment is true of a tidied line that carries nothing and deserves no warning.
+// isComment is true of a tidied line that is blank or a comment. A # may also
+// begin a number, a row of a map or the heading of a frame.
 func isComment(line []byte) bool {
-	return len(line) == 0 || line[0] == '#' || bytes.HasPrefix(line, []byte("//")) || bytes.HasPrefix(line, []byte("```"))
+	if len(line) == 0 || line[0] != '#' {
+		return len(line) == 0 || bytes.HasPrefix(line, []byte("//")) || bytes.HasPrefix(line, []byte("```"))
+	}
+	rest := bytes.TrimLeft(line, "#")
+	if len(rest) > 0 && rest[0] != ' ' && rest[0] != '\t' && rest[0] != '!' && (rest[0]|0x20)-'a' >= 26 {
+		return false
+	}
+	word, number, _ := bytes.Cut(bytes.Trim(rest, "# :"), []byte(" "))
+	return !token.IsDigits(number) || counterRank(string(word)) < rankUsual
 }
 
 func isASCII(p []byte) bool {
@@ -173,11 +190,12 @@ func canonical(p []byte) (text []byte, legacy bool) {
 	return text, true
 }
 
+const longestExcerpt = 60
+
 // excerpt shortens a piece of the user's file for a message.
 func excerpt(p []byte) string {
-	const most = 60
-	if len(p) <= most {
+	if len(p) <= longestExcerpt {
 		return string(p)
 	}
-	return strings.ToValidUTF8(string(p[:most]), "") + "…"
+	return strings.ToValidUTF8(string(p[:longestExcerpt]), "") + "…"
 }

@@ -158,8 +158,8 @@ func highBytesAreZero(head []byte, high int) bool {
 	return units >= 2 && ascii*4 >= units*3
 }
 
-// refuseBinary names the kinds of file that are dropped by mistake.
-func refuseBinary(head []byte) error {
+// refuseMistake names the kinds of file that are dropped by mistake.
+func refuseMistake(head []byte) error {
 	for _, k := range []struct{ magic, advice string }{
 		{"PK\x03\x04", "a zip archive or a spreadsheet; unzip it, or save the sheet as CSV"},
 		{"\xd0\xcf\x11\xe0", "an old Excel workbook; save the sheet as CSV"},
@@ -168,6 +168,7 @@ func refuseBinary(head []byte) error {
 		{"7z\xbc\xaf", "a 7-Zip archive; unpack it"},
 		{"\x89PNG", "a picture, not a trace or a log"},
 		{"\xff\xd8\xff", "a picture, not a trace or a log"},
+		{"DANDYPAD", "a capture of input, not a trace or a log; play it with dandy run --input"},
 		{"%PDF-", "a PDF document, not a trace or a log"},
 		{"\x7fELF", "a program, not a trace or a log; to compare its runs, use dandy repeat"},
 	} {
@@ -175,6 +176,10 @@ func refuseBinary(head []byte) error {
 			return errors.New("this is " + k.advice)
 		}
 	}
+	return nil
+}
+
+func isBinary(head []byte) bool {
 	head = bytes.TrimRight(head[:min(len(head), 4096)], "\x00")
 	controls := 0
 	for _, c := range head {
@@ -182,8 +187,5 @@ func refuseBinary(head []byte) error {
 			controls++
 		}
 	}
-	if controls > 2 && controls*16 > len(head) {
-		return errors.New("this is binary data, not a trace or a text log (a .pad capture is played with dandy run --input)")
-	}
-	return nil
+	return controls > 2 && controls*16 > len(head)
 }

@@ -4,10 +4,10 @@
 package repeat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -26,6 +26,7 @@ type Options struct {
 	Timeout time.Duration // for each run
 	Dir     string        // where logs that differ are kept; empty for a new temporary folder
 	Compare diff.Options
+	Golden  string // a file that each run must also equal, strictly
 	// Progress is called before each run.
 	Progress func(run int)
 }
@@ -37,6 +38,8 @@ const MaxRuns = 100_000
 type Report struct {
 	diff.PeerReport
 	Runs []Run `json:"runs"`
+	// Golden compares that file, as A, with the first run that does not equal it.
+	Golden *diff.Report `json:"golden,omitempty"`
 
 	command []string
 }
@@ -48,19 +51,32 @@ type Run struct {
 	Log     string  `json:"log,omitempty"`    // where it was kept
 	Error   string  `json:"error,omitempty"`  // why the run has no log to compare
 	Stderr  string  `json:"stderr,omitempty"` // the end of it, for a run that failed
+
+	golden *diff.Report // if it does not equal that file
 }
 
 // Failed is the verdict where a run crashed, hung or left no readable log.
 const Failed diff.Verdict = "failed"
 
-// An Opener reads a log, and returns it with its warnings.
-type Opener func(name string, r io.Reader) (*diff.Run, []string, error)
+// A Log is a file that a run wrote.
+type Log struct{ Name, Path string }
+
+// Logs reads them.
+type Logs struct {
+	Check   func(Log) error
+	Compare func(ctx context.Context, a, b Log, opts diff.Options) (*diff.Report, error)
+}
 
 // Repeat runs the command until all runs are done or one fails. A failure is in
 // the report; an error means that the job could not be done.
-func Repeat(ctx context.Context, opts Options, open Opener) (report *Report, err error) {
+func Repeat(ctx context.Context, opts Options, logs Logs) (report *Report, err error) {
 	if err := opts.check(); err != nil {
 		return nil, err
+	}
+	if opts.Golden != "" {
+		if err := logs.Check(Log{opts.Golden, opts.Golden}); err != nil {
+			return nil, fmt.Errorf("--golden: %w", err)
+		}
 	}
 	dir, err := makeDir(opts.Dir)
 	if err != nil {
@@ -74,8 +90,9 @@ func Repeat(ctx context.Context, opts Options, open Opener) (report *Report, err
 			_ = os.Remove(dir) // only if it is empty
 		}
 	}()
-	peers := diff.Peers{Options: opts.Compare}
-	var warnings []string
+	peers := diff.Peers{Options: diff.OfOneProgram(opts.Compare), Compare: func(ctx context.Context, a, b int, opts diff.Options) (*diff.Report, error) {
+		return logs.Compare(ctx, report.Runs[a].log(), report.Runs[b].log(), opts)
+	}}
 	for number := 1; number <= opts.Runs; number++ {
 		if opts.Progress != nil {
 			opts.Progress(number)
@@ -84,25 +101,17 @@ func Repeat(ctx context.Context, opts Options, open Opener) (report *Report, err
 		if err := execute(ctx, opts, number, &run); err != nil {
 			return nil, err
 		}
-		told, err := run.compare(ctx, &peers, open)
-		if err != nil {
+		report.Runs = append(report.Runs, run)
+		last := &report.Runs[number-1]
+		if err := last.compare(ctx, &peers, logs, opts); err != nil {
 			return nil, err
 		}
-		for _, w := range told {
-			if !slices.Contains(warnings, w) && len(warnings) < maxWarnings {
-				warnings = append(warnings, w)
-				report.Warnings = append(report.Warnings, run.Name+": "+w)
-			}
-		}
-		if report.Runs = append(report.Runs, run); run.Error != "" {
+		if last.Error != "" {
 			break
 		}
 	}
 	return report, report.conclude(ctx, &peers)
 }
-
-// maxWarnings is enough, since runs of one program repeat each other's.
-const maxWarnings = 10
 
 func (o *Options) check() error {
 	switch {
@@ -130,33 +139,38 @@ func makeDir(parent string) (dir string, err error) {
 	return filepath.Abs(dir)
 }
 
+func (run *Run) log() Log { return Log{run.Name, run.Log} }
+
 // compare adds the run's log to peers, and removes it if an earlier log says the same.
-func (run *Run) compare(ctx context.Context, peers *diff.Peers, open Opener) (warnings []string, err error) {
-	f, err := os.Open(run.Log)
-	if err != nil {
-		if run.Log = ""; run.Error == "" && errors.Is(err, fs.ErrNotExist) {
-			run.Error = "wrote no log at the path given as {out}"
-		} else if run.Error == "" {
-			return nil, err
+func (run *Run) compare(ctx context.Context, peers *diff.Peers, logs Logs, opts Options) error {
+	if _, err := os.Stat(run.Log); err != nil {
+		if run.Log = ""; run.Error == "" && !errors.Is(err, fs.ErrNotExist) {
+			return err
 		}
-		return nil, nil
+		run.Error = cmp.Or(run.Error, "wrote no log at the path given as {out}")
 	}
-	defer f.Close()
 	if run.Error != "" {
-		return nil, nil
+		return nil
 	}
-	log, warnings, err := open(run.Name, f)
-	if err != nil {
+	if err := logs.Check(run.log()); err != nil {
 		run.Error = "left a log that cannot be read (" + err.Error() + ")"
-		return nil, ctx.Err()
+		return ctx.Err()
 	}
-	run.Stderr = ""
-	alone, err := peers.Add(ctx, log)
-	if err == nil && !alone {
-		_ = f.Close() // Windows cannot remove an open file
+	if run.Stderr = ""; opts.Golden != "" {
+		opts.Compare.Strict = true
+		report, err := logs.Compare(ctx, Log{opts.Golden, opts.Golden}, run.log(), opts.Compare)
+		if err != nil {
+			return err
+		}
+		if report.Verdict != diff.Equal {
+			run.golden = report
+		}
+	}
+	needed, err := peers.Add(ctx, run.Name)
+	if err == nil && !needed {
 		run.Log, err = "", os.Remove(run.Log)
 	}
-	return warnings, err
+	return err
 }
 
 func (r *Report) conclude(ctx context.Context, peers *diff.Peers) error {
@@ -164,11 +178,17 @@ func (r *Report) conclude(ctx context.Context, peers *diff.Peers) error {
 	if err != nil {
 		return err
 	}
-	compared.Warnings = r.Warnings
 	r.PeerReport = *compared
-	if last := r.Runs[len(r.Runs)-1]; last.Error != "" {
-		r.Verdict, r.Summary = Failed, fmt.Sprintf("Failed: %s %s.", last.Name, last.Error)
-	} else if r.Verdict == diff.Equal {
+	if i := slices.IndexFunc(r.Runs, func(run Run) bool { return run.golden != nil }); i >= 0 {
+		r.Golden = r.Runs[i].golden
+	}
+	switch last := r.Runs[len(r.Runs)-1]; {
+	case last.Error != "":
+		r.Verdict, r.Complete, r.Summary = Failed, nil, fmt.Sprintf("Failed: %s %s.", last.Name, last.Error)
+	case r.Verdict == diff.Equal && r.Golden != nil:
+		r.Verdict, r.First, r.Complete, r.Gaps = r.Golden.Verdict, r.Golden.First, r.Golden.Complete, r.Golden.Gaps
+		r.Summary = fmt.Sprintf("The %d runs agree with each other, but not with the golden file.", len(r.Runs))
+	case r.Verdict == diff.Equal:
 		for i := range r.Runs {
 			r.Runs[i].Log = ""
 		}

@@ -3,18 +3,25 @@
 package repeat
 
 import (
-	"encoding/xml"
 	"fmt"
 	"io"
 	"strings"
 
+	"github.com/dandyscope/dandyscope/inspector/internal/cireport"
 	"github.com/dandyscope/dandyscope/inspector/internal/diff"
 )
 
 // String returns the report for a person, without the warnings.
 func (r *Report) String() string {
 	var b strings.Builder
-	b.WriteString(r.PeerReport.String())
+	if r.Golden != nil && len(r.Reports) == 0 {
+		b.WriteString(r.Summary + "\n")
+	} else {
+		b.WriteString(r.PeerReport.String())
+	}
+	if r.Golden != nil {
+		fmt.Fprintf(&b, "\nThe golden file (A) against a run (B)\n%s", r.Golden)
+	}
 	var kept []string
 	for _, run := range r.Runs {
 		if run.Stderr != "" {
@@ -37,57 +44,22 @@ func (r *Report) String() string {
 	return b.String()
 }
 
-type junitSuite struct {
-	Name     string      `xml:"name,attr"`
-	Tests    int         `xml:"tests,attr"`
-	Failures int         `xml:"failures,attr"`
-	Errors   int         `xml:"errors,attr"`
-	Time     string      `xml:"time,attr"`
-	Cases    []junitCase `xml:"testcase"`
-}
-
-type junitCase struct {
-	Name    string        `xml:"name,attr"`
-	Class   string        `xml:"classname,attr"`
-	Time    string        `xml:"time,attr"`
-	Failure *junitProblem `xml:"failure"`
-	Error   *junitProblem `xml:"error"`
-}
-
-type junitProblem struct {
-	Type    diff.Verdict `xml:"type,attr"`
-	Message string       `xml:"message,attr"`
-	Text    string       `xml:",chardata"`
-}
-
-// WriteJUnit writes a test case for each run. One fails if it is outside the largest group that agrees.
+// WriteJUnit writes a test case for each run. One fails if it is outside the largest group that agrees, or is not the golden file.
 func (r *Report) WriteJUnit(w io.Writer) error {
-	against := map[string]*diff.Report{}
-	for i, report := range r.Reports {
-		for _, name := range r.Groups[i+1] {
-			against[name] = report
+	among, cases := diff.Cases(&r.PeerReport), make([]cireport.Case, len(r.Runs))
+	for i, run := range r.Runs {
+		switch cases[i] = among[run.Name]; {
+		case run.Error != "":
+			cases[i].Error = &cireport.Problem{Type: string(Failed), Message: run.Error, Body: run.Stderr}
+		case run.golden != nil && (cases[i].Failure == nil || len(r.Reports) == 0):
+			cases[i] = diff.Case(run.Name, run.golden)
 		}
+		cases[i].Name, cases[i].Seconds = run.Name, run.Seconds
 	}
-	suite := junitSuite{Name: "dandy repeat " + strings.Join(r.command, " "), Tests: len(r.Runs)}
-	seconds := 0.0
-	for _, run := range r.Runs {
-		c := junitCase{Name: run.Name, Class: "determinism", Time: fmt.Sprintf("%.3f", run.Seconds)}
-		if report := against[run.Name]; report != nil {
-			c.Failure = &junitProblem{report.Verdict, report.Summary, report.String()}
-			suite.Failures++
-		} else if run.Error != "" {
-			c.Error = &junitProblem{Failed, run.Error, run.Stderr}
-			suite.Errors++
-		}
-		suite.Cases, seconds = append(suite.Cases, c), seconds+run.Seconds
-	}
-	suite.Time = fmt.Sprintf("%.3f", seconds)
-	text, err := xml.MarshalIndent(struct {
-		XMLName xml.Name   `xml:"testsuites"`
-		Suite   junitSuite `xml:"testsuite"`
-	}{Suite: suite}, "", "  ")
-	if err == nil {
-		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
-	}
-	return err
+	return cireport.JUnit(w, "dandy repeat "+strings.Join(r.command, " "), cases)
+}
+
+// WriteMarkdown writes the report for a pull request.
+func (r *Report) WriteMarkdown(w io.Writer) error {
+	return cireport.Markdown(w, diff.Headline(r.Verdict, r.Gaps, r.First), r.String())
 }

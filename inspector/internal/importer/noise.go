@@ -1,0 +1,144 @@
+package importer
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/field"
+	"github.com/dandyscope/dandyscope/inspector/internal/token"
+)
+
+// Calling state noise would be a false Equal, so a column is noise only where
+// its name and its values both say so, or one of them and the two logs' behaviour.
+
+// judgeColumns decides, for both logs alike, which columns are noise and which are all numbers.
+func judgeColumns(logs []*Log) {
+	a, b := logs[0], logs[len(logs)-1]
+	for _, l := range logs {
+		for key, c := range l.columns {
+			x, y := a.columns[key], b.columns[key]
+			if x == nil || y == nil {
+				x, y = c, c
+			}
+			c.isText = x.hasHex || y.hasHex || x.hasPadded && y.hasPadded
+			if c.noise != "" || l.plan.literal || c.isHash || field.IsInput(c.name) {
+				continue
+			}
+			if c.noise = noiseOfColumn(x, y); c.noise == "" && isTag(x, y) {
+				c.tag = c.sample[0]
+			}
+		}
+		// Where the first addresses agree, memory lies alike in both runs, and they can be compared.
+		l.hideAddresses = !l.plan.literal && a.firstAddress != b.firstAddress && a.firstAddress != "" && b.firstAddress != ""
+	}
+}
+
+func noiseOfColumn(a, b *column) string {
+	words := field.Words(a.name)
+	all := func(is func(string) bool) bool {
+		return len(a.sample) > 0 && !slices.ContainsFunc(slices.Concat(a.sample, b.sample), func(v string) bool { return !is(v) })
+	}
+	switch {
+	case hasAny(words, "game", "sim", "simulation", "world", "match", "level"):
+	case hasAny(words, clockWords...) && all(isWallClock), hasAny(words, "timestamp", "wall", "ts") && all(isStamp):
+		return noiseTimestamps
+	case endsIn(words, measuredWords...) && all(isQuantity):
+		return noiseDurations
+	case (hasAny(words, timingWords...) || a.name == durationField) && all(isDuration) && mostlyDiffer(a.sample, b.sample):
+		return noiseDurations
+	case len(words) > 0 && words[0] == "thread" && endsIn(words, "thread", "id", "name"):
+		return noisePrefix
+	}
+	return ""
+}
+
+var (
+	clockWords = []string{"time", "timestamp", "stamp", "ts", "t", "date", "datetime", "at", "now", "wall", "utc"}
+	// What these name is measured, whatever its value. What the others name may be a rule of the game.
+	measuredWords = []string{"took", "fps", "latency", "ping", "rtt", "wall", "walltime"}
+	timingWords   = []string{"time", "elapsed", "duration", "dur", "in", "after", "cost", "spent", "cpu", "gpu", "render", "update", "physics", "draw", "avg", "total"}
+	peerWords     = []string{"peer", "host", "hostname", "client", "machine", "pid", "tid", "process", "instance", "session", "role", "ptr", "this"}
+)
+
+func hasAny(words []string, wanted ...string) bool {
+	return slices.ContainsFunc(words, func(w string) bool { return slices.Contains(wanted, w) })
+}
+
+// endsIn passes over a unit, as in ping_ms.
+func endsIn(words []string, wanted ...string) bool {
+	if n := len(words); n > 1 && slices.Contains([]string{"ms", "us", "ns", "s"}, words[n-1]) {
+		words = words[:n-1]
+	}
+	return len(words) > 0 && slices.Contains(wanted, words[len(words)-1])
+}
+
+func isStamp(v string) bool    { return v != "" && token.StampLength([]byte(v)) == len(v) }
+func isDuration(v string) bool { return token.IsDuration([]byte(v)) }
+
+func isQuantity(v string) bool {
+	_, err := strconv.ParseFloat(v, 64)
+	return err == nil || isDuration(v) || isStamp(v)
+}
+
+// isWallClock accepts a date with its time, or the time since 1970 in any usual unit.
+func isWallClock(v string) bool {
+	const year2010, year2040 = 1.26e9, 2.21e9
+	seconds, _ := strconv.ParseFloat(v, 64)
+	for seconds > year2040 && seconds < 1e19 {
+		seconds /= 1000
+	}
+	return seconds > year2010 && seconds <= year2040 || isStamp(v) && token.HasDate([]byte(v))
+}
+
+func mostlyDiffer(a, b []string) bool {
+	n, differing := min(len(a), len(b)), 0
+	for i := range n {
+		if a[i] != b[i] {
+			differing++
+		}
+	}
+	return differing > 0 && 3*differing >= n
+}
+
+// isTag says whether a column holds one value all through each log, which only tells the two apart.
+func isTag(a, b *column) bool {
+	constant := func(c *column) bool {
+		return len(c.sample) > 0 && !slices.ContainsFunc(c.sample, func(v string) bool { return v != c.sample[0] })
+	}
+	if !constant(a) || !constant(b) || a.sample[0] == b.sample[0] {
+		return false
+	}
+	words := field.Words(a.name)
+	if endsIn(words, "id", "name") {
+		words = words[:len(words)-1]
+	}
+	const enough = 4
+	return len(words) == 1 && hasAny(words, peerWords...) || len(words) == 2 && words[0] == "local" ||
+		min(len(a.sample), len(b.sample)) >= enough && !hasAny(words, "seed", "rng", "random") && areNeighbours(a.sample[0], b.sample[0])
+}
+
+// areNeighbours says whether two words of hex could be where two runs put the same allocation.
+func areNeighbours(a, b string) bool {
+	const shortest, alignment, nearby = 8, 16, 1 << 24
+	a, b = strings.TrimPrefix(a, "0x"), strings.TrimPrefix(b, "0x")
+	x, errX := strconv.ParseUint(a, 16, 64)
+	y, errY := strconv.ParseUint(b, 16, 64)
+	return errX == nil && errY == nil && len(a) >= shortest && len(a) == len(b) && !token.IsDigits([]byte(a+b)) &&
+		(x|y)%alignment == 0 && uint16(x) != 0 && uint16(y) != 0 && x^y < nearby<<(4*(len(a)-shortest))
+}
+
+// maskOf returns the kind of noise that one value is, in a column whose other values are compared.
+func (l *Log) maskOf(c *column, s *scalar) string {
+	switch {
+	case c.tag != "" && (string(s.text) == c.tag || s.text == nil && s.value(true) == Value(c.tag)):
+		return noiseTags
+	case c.hasAddress && l.hideAddresses && token.IsAddress(s.text):
+		return noiseAddresses
+	}
+	return ""
+}
+
+func (l *Log) hasNoise(c *column) bool {
+	return c.noise != "" || c.tag != "" || c.hasAddress && l.hideAddresses
+}

@@ -1,0 +1,176 @@
+package token
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+)
+
+// In these patterns 9 is a digit, 1 is one digit or two, - is any of - / and a
+// point, a is a letter, and a blank is a run of blanks.
+var (
+	wholeDates = []string{"2099-99-99", "1-1-2099", "99/99/99"}
+	// Without a time after them, these could be anything.
+	partDates = []string{"20999999", "99-99", "a9999", "aaa aaa 1", "aaa 1", "1 aaa 2099"}
+)
+
+func match(p []byte, pattern string) int {
+	i := 0
+	for _, want := range []byte(pattern) {
+		if i == len(p) {
+			return 0
+		}
+		n, c := 0, p[i]
+		switch want {
+		case '9':
+			n = min(1, run(p[i:i+1], isDigit))
+		case '1':
+			n = run(p[i:min(i+2, len(p))], isDigit)
+		case ' ':
+			n = run(p[i:], func(c byte) bool { return c == ' ' })
+		default:
+			if c == want || want == 'a' && isLetter(c) || want == '-' && (c == '/' || c == '.') {
+				n = 1
+			}
+		}
+		if n == 0 {
+			return 0
+		}
+		i += n
+	}
+	return i
+}
+
+// StampLength returns the length of the date or time of day that p begins with, or 0.
+func StampLength(p []byte) int {
+	const shortest = len("0:00:00")
+	if len(p) < shortest || !mayBeStamp(p) {
+		return 0
+	}
+	for i, patterns := range [...][]string{wholeDates, partDates} {
+		for _, pattern := range patterns {
+			date := match(p, pattern)
+			if date == 0 {
+				continue
+			}
+			if date < len(p) && strings.IndexByte(" T_-", p[date]) >= 0 {
+				if clock := clockLength(p[date+1:], i == 0); clock > 0 {
+					return date + 1 + clock
+				}
+			}
+			if i == 0 && endsAt(p, date) {
+				return date
+			}
+		}
+	}
+	return clockLength(p, false)
+}
+
+// mayBeStamp turns away nearly every word and number at a glance.
+func mayBeStamp(p []byte) bool {
+	digits := run(p, isDigit)
+	switch {
+	case digits == 0:
+		return p[0]-'A' < 26 && (p[3] == ' ' && bytes.Contains([]byte(dayAndMonthNames), p[:3]) || p[5] == ' ' && IsDigits(p[1:5]))
+	case digits == len(p):
+		return false
+	case p[digits] == '.':
+		fraction := digits + 1 + run(p[digits+1:], isDigit)
+		return fraction < len(p) && p[fraction] == '.'
+	case p[digits] == ' ':
+		return digits == 8 || digits <= 2 && p[digits+1]-'A' < 26
+	default:
+		return strings.IndexByte("-/:T_", p[digits]) >= 0
+	}
+}
+
+const dayAndMonthNames = "Mon Tue Wed Thu Fri Sat Sun Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
+
+func clockLength(p []byte, afterDate bool) int {
+	n := match(p, "1:99:99")
+	if n == 0 && afterDate {
+		n = max(match(p, "99-99-99"), match(p, "1:99"))
+	}
+	if n == 0 {
+		if n = match(p, "1:99.999"); n == 0 {
+			return 0
+		}
+		n += run(p[n:], isDigit)
+	}
+	if n+1 < len(p) && isDigit(p[n+1]) {
+		// A comma may also part this cell from the next.
+		if places := run(p[n+1:], isDigit); p[n] == '.' || p[n] == ':' && places >= 3 || p[n] == ',' && match(p[n:], ",999 ") > 0 {
+			n += 1 + places
+		}
+	}
+	for _, ending := range [...]string{"Z", "+99:99", "+9999", " +99:99", " +9999", " AM", " PM", " UTC"} {
+		if m := match(p[n:], ending); m > 0 && endsAt(p, n+m) {
+			return n + m
+		}
+	}
+	if n < len(p) && p[n] == '-' {
+		n += max(match(p[n:], "-99:99"), match(p[n:], "-9999"))
+	}
+	if !endsAt(p, n) || n+1 < len(p) && p[n] == ':' && isHexDigit(p[n+1]) && run(p[n+1:], IsWordByte) == 2 {
+		return 0 // a longer run of bytes, as in 00:11:22:33
+	}
+	return n
+}
+
+func endsAt(p []byte, n int) bool {
+	return n == len(p) || endsWord[p[n]] || p[n] == '.' && (n+1 == len(p) || p[n+1] == ' ')
+}
+
+// HasDate tells a stamp that no game's own clock would print from a bare time of day.
+func HasDate(stamp []byte) bool {
+	return clockLength(stamp, false) < len(stamp) && len(stamp) > len("2000-01-01")
+}
+
+func durationLength(p []byte) int {
+	n := run(p, func(c byte) bool { return isDigit(c) || c == '.' })
+	if n == 0 || n == len(p) {
+		return 0
+	}
+	spaced := p[n] == ' '
+	if spaced {
+		n++
+	}
+	unit := run(p[n:], func(c byte) bool { return isLetter(c) || c >= 0x80 })
+	if end := n + unit; unit == 0 || !endsAt(p, end) || spaced && end < len(p) && (p[end] == '=' || p[end] == ':') {
+		return 0
+	}
+	switch string(p[n : n+unit]) {
+	case "s", "ms", "us", "µs", "μs", "ns", "sec", "secs", "seconds", "msec", "usec", "millis", "milliseconds", "microseconds":
+		return n + unit
+	}
+	return 0
+}
+
+// IsDuration says whether p is a number with a unit of time, and no more.
+func IsDuration(p []byte) bool { return len(p) > 0 && durationLength(p) == len(p) }
+
+// IsAddress says whether p is an aligned pointer into the heap or stack of a
+// 64-bit process. Shorter ones cannot be told from an emulated machine's, which are state.
+func IsAddress(p []byte) bool {
+	const shortest, longest = len("0x100000000"), len("0x0000000000000000")
+	if len(p) < shortest || len(p) > longest || p[0] != '0' || p[1]|0x20 != 'x' {
+		return false
+	}
+	n, err := strconv.ParseUint(string(p[2:]), 16, 64)
+	// Round numbers are masks, flags and fixed-point values.
+	return err == nil && n >= 1<<32 && n < 1<<48 && n%4 == 0 && n&0xfffff != 0 &&
+		(n>>40 >= 0x55 && n>>40 <= 0x7f || n>>32 == 0xc0 || n>>40 == 0xaa || n>>40 == 0xff || n%8 == 0 && (n>>32 == 1 || len(p) == longest && n>>40 > 0))
+}
+
+// IsLevel says whether p is a logger's word for how much a line matters.
+func IsLevel(p []byte) bool {
+	const longest = len("critical")
+	if len(p) > longest {
+		return false
+	}
+	switch string(bytes.ToLower(p)) {
+	case "trace", "debug", "info", "notice", "warn", "warning", "error", "log", "verbose", "dbg", "inf", "wrn", "critical":
+		return true
+	}
+	return false
+}
