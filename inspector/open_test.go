@@ -270,7 +270,7 @@ func TestInputPastALimitIsRefusedWithoutReadingOn(t *testing.T) {
 		{start: gzipped("1 abcd\n"), then: gzipped(strings.Repeat("#"+strings.Repeat(" ", 1<<20)+"\n", 4)), want: "more than 250 times its size"},
 	} {
 		rest := &endless{text: strings.Repeat(c.then, 1+4096/len(c.then))}
-		_, err := inspector.Open(t.Context(), "log", io.MultiReader(strings.NewReader(c.start), rest), c.opts)
+		_, err := inspector.Open(t.Context(), "log", io.MultiReader(strings.NewReader(c.start), io.LimitReader(rest, 32<<20)), c.opts)
 		if !errors.Is(err, inspector.ErrTooLarge) || !strings.Contains(err.Error(), c.want) || rest.read > 20<<20 {
 			t.Errorf("after %d bytes: %v, want %q", rest.read, err, c.want)
 		}

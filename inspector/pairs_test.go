@@ -3,8 +3,6 @@ package inspector_test
 import (
 	"strings"
 	"testing"
-
-	"github.com/dandyscope/dandyscope/inspector"
 )
 
 // Records are written with ' for ", without the braces, and with | between them.

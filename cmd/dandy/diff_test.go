@@ -34,7 +34,7 @@ func TestDiffInfoAndExportKeepToTheirStatusesAndStreams(t *testing.T) {
 		stdout, stderr string
 	}{
 		{"diff a a --key id", exitFine, "Equal", ""},
-		{"diff a b", exitFound, "Diverged at frame 2: 7.x is 3 in A and 3.001 in B.", `warning: a: took "id"`},
+		{"diff a b", exitFound, "Diverged at frame 2: 7.x is 3 in A and 3.001 in B.", ""},
 		{"diff a b --key id --tolerance 0.1%", exitFine, "within 0.1%", ""},
 		{"diff a b --key id --range :1 --json", exitFine, `"frames_compared": 1`, ""},
 		{"diff a b a --key id", exitFound, "b is the odd one", ""},

@@ -119,7 +119,11 @@ func (in *Input) IsTrace() bool {
 
 // begin reads the top of the file, or of a folder's first file.
 func (in *Input) begin() error {
-	in.text = newText(bytes.NewReader(nil))
+	size := headSize
+	if n := in.Size(); n > 0 && n < headSize/4 && in.unpacked.wrapper == "" {
+		size = 4 * int(n) // UTF-8 may take more than the file's own encoding
+	}
+	in.text = newText(max(size, 4<<10))
 	if isTar(in.Reader) {
 		in.folder = &folder{tar: tar.NewReader(in.Reader), content: bufio.NewReader(nil), bytes: in.source.Layout != ""}
 		err := in.folder.next(in.text)

@@ -41,7 +41,7 @@ func surveyJSON(text []byte, frameKey string) *jsonSurvey {
 			continue
 		}
 		if start := recordStart(line); start >= 0 && !isComment(tidy(line)) {
-			if n, err := f.parse(rest[start:]); err == nil || start == 0 && errors.Is(err, errShort) {
+			if n, err := f.parse(rest[start:]); err == nil || start == 0 && (errors.Is(err, errShort) || errors.Is(err, ErrTooLarge)) {
 				v.note(&f, line[:start], frameKey)
 				v.spansLines = v.spansLines || start+n > len(line)
 				if err != nil {

@@ -26,11 +26,8 @@ type text struct {
 	open bool // that line had no line end, so a crash may have cut it
 }
 
-func newText(r io.Reader) *text {
-	t := &text{buf: make([]byte, 0, headSize)}
-	t.reset(r)
-	return t
-}
+// newText returns an empty window of a size, which grows to hold any one line.
+func newText(size int) *text { return &text{buf: make([]byte, 0, size), eof: true} }
 
 // reset goes on to another piece of text, whose lines are counted on from the last.
 func (t *text) reset(r io.Reader) {
