@@ -78,7 +78,9 @@ func TestTheReportOfTwoProfilesHasTheirSpansByChange(t *testing.T) {
 
 func TestASpanRoundTheWholeLoopIsNoPartOfItsFirstFrame(t *testing.T) {
 	u, _ := openDesk(t, nil, loopProfile(0))
-	var work struct{ Sides []*struct{ Facts [][2]string } }
+	var work struct {
+		Sides []*struct{ Facts [][2]string }
+	}
 	u.ask("work", params{"at": 0}, &work)
 	for _, want := range [][2]string{{"Took", "16 ms"}, {"Critical path", "1 task running for 16 ms"}} {
 		if !slices.Contains(work.Sides[0].Facts, want) {

@@ -54,8 +54,6 @@ type lab struct {
 	rerun Rerun
 }
 
-func (l *lab) Err() error { return l.ctx.Err() }
-
 func (l *lab) Rerun(change Change) ([2]*trace.Trace, error) {
 	a, b, err := l.rerun(change)
 	return [2]*trace.Trace{a, b}, err

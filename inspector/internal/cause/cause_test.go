@@ -70,7 +70,7 @@ func sideOf(t *trace.Trace) Side {
 }
 
 func question(t *testing.T, b *run, field string) Question {
-	return Question{Sides: [2]Side{sideOf(steady.record(t, &steady)), sideOf(b.record(t, &steady))}, Object: "ship", Field: field}
+	return Question{Sides: [2]Side{sideOf(steady.record(t, &steady)), sideOf(b.record(t, &steady))}, Object: "ship", Field: field, Cancelled: t.Context().Err}
 }
 
 func explain(t *testing.T, b *run, field string) Cause {
@@ -146,8 +146,6 @@ type fakeLab struct {
 	t  *testing.T
 	hp func(Change) (float64, error)
 }
-
-func (fakeLab) Err() error { return nil }
 
 func (l fakeLab) Rerun(c Change) ([2]*trace.Trace, error) {
 	hp, err := l.hp(c)

@@ -45,6 +45,4 @@ type Lab interface {
 	Repeats(side int, again *trace.Trace) (bool, error)
 	// Gone reports whether two re-runs agree up to that frame, and in the place of the difference.
 	Gone(again [2]*trace.Trace) (bool, error)
-	// Err is not nil once the proof is to be given up.
-	Err() error
 }

@@ -28,13 +28,17 @@ type Question struct {
 	Checksum      bool   // the field sums up all of the state
 	// PartedAt, unless nil, is a frame before the compared range in which the runs already differ.
 	PartedAt *int64
+	// Quick shortens the walk into earlier frames, and Cancelled is asked at each of them.
+	Quick     bool
+	Cancelled func() error
 }
 
 var sideNames = [2]string{"a", "b"}
 
 // How many rows of earlier work, such as tasks and accesses, a walk back reads on each side.
 const (
-	quickRows    = 1 << 18 // a few hundredths of a second, since every comparison pays for it
+	quickRows    = 1 << 14
+	usualRows    = 1 << 18 // a third of a second
 	thoroughRows = 1 << 23
 )
 
@@ -47,11 +51,16 @@ type analysis struct {
 	// unlikely are hazards that seem unable to reach the difference. Only a proof can promote one.
 	unlikely []Cause
 	unknown  Cause
+	walked   int // earlier frames, if the walk had to stop before the data did
 }
 
 // Explain returns the likeliest explanation, which is of class [Unknown] if the evidence supports none.
 func Explain(q Question) (Cause, error) {
-	a, err := analyse(q, quickRows)
+	rows := usualRows
+	if q.Quick {
+		rows = quickRows
+	}
+	a, err := analyse(q, rows)
 	if err != nil {
 		return Cause{}, err
 	}
@@ -80,8 +89,8 @@ func analyse(q Question, rows int) (*analysis, error) {
 		found[side] = walks[side].instances()
 	}
 	explains := func(in instance) bool { return in.reaches && in.raced && !in.settled }
-	if rows > quickRows || !slices.ContainsFunc(found[0], explains) && !slices.ContainsFunc(found[1], explains) {
-		if found[2], err = walkBack(walks, rows); err != nil {
+	if rows == thoroughRows || !slices.ContainsFunc(found[0], explains) && !slices.ContainsFunc(found[1], explains) {
+		if found[2], a.walked, err = walkBack(walks, rows); err != nil {
 			return nil, err
 		}
 	}
@@ -115,6 +124,9 @@ func (a *analysis) weigh(walks [2]*walk, groups []*group) {
 		a.unknown = a.cause(Unknown, "Neither run records what its tasks read and wrote in this frame.")
 	default:
 		a.unknown = a.cause(Unknown, fmt.Sprintf("No task declares a write of %s, so no race between tasks is known to reach it.", a.subject()))
+	}
+	if a.walked > 0 {
+		a.unknown.Summary += fmt.Sprintf(" The search went back only as far as frame %d.", a.Sides[0].Number(max(a.Sides[0].At-a.walked, 0)))
 	}
 }
 

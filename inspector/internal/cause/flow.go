@@ -140,20 +140,23 @@ func (w *walk) localGenerators() []instance {
 }
 
 // walkBack returns the hazards of earlier frames that can reach the difference, within a budget of rows.
-func walkBack(walks [2]*walk, rows int) ([]instance, error) {
+// If that runs out, it also returns how many frames it saw.
+func walkBack(walks [2]*walk, rows int) (found []instance, walked int, err error) {
 	s := walks[0].states
 	now := [2]walk{*walks[0], *walks[1]}
 	for side := range now {
 		now[side].live = map[string]rangeSet{}
 		now[side].carry()
 	}
-	var found []instance
 	lead := s.Sides[first(s.Sides[0].HasTasks)]
-	for at := lead.At - 1; at >= 0 && rows > 0 && len(now[0].live)+len(now[1].live) > 0; at-- {
+	for at := lead.At - 1; at >= 0 && len(now[0].live)+len(now[1].live) > 0; at-- {
+		if rows <= 0 {
+			return found, lead.At - at - 1, nil
+		}
 		earlier := lead.Number(lead.At) - lead.Number(at)
 		frames, err := s.framesBefore(earlier)
-		if err != nil {
-			return nil, err
+		if err = cmp.Or(err, s.Cancelled()); err != nil {
+			return nil, 0, err
 		}
 		logged := &logged{sides: &s.Sides, earlier: earlier}
 		for side, f := range frames {
@@ -167,10 +170,10 @@ func walkBack(walks [2]*walk, rows int) ([]instance, error) {
 			}
 		}
 		if logged.err != nil {
-			return nil, logged.err
+			return nil, 0, logged.err
 		}
 	}
-	return found, nil
+	return found, 0, nil
 }
 
 // carry adds what the frame's path wants to what is live.

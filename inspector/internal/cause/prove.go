@@ -145,14 +145,14 @@ func (c *Cause) confirm(pinned, varied string) result {
 
 // rerun returns nil traces if the change breaks the program, which shows nothing.
 func (p *prover) rerun(change Change) (again [2]*trace.Trace) {
-	if p.err = cmp.Or(p.err, p.lab.Err()); p.err != nil {
+	if p.err = cmp.Or(p.err, p.Cancelled()); p.err != nil {
 		return again
 	}
 	change.Frame = p.number(0)
 	if traces, err := p.lab.Rerun(change); err == nil {
 		return traces
 	}
-	p.err = p.lab.Err()
+	p.err = p.Cancelled()
 	return again
 }
 

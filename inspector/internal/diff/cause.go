@@ -48,6 +48,7 @@ func (p *Pair) Question(ctx context.Context, r *Report) (cause.Question, error) 
 	q := cause.Question{
 		Object: r.First.Object, Field: r.First.Field, Event: r.First.Event,
 		Renumbered: r.Verdict == Renumbered || r.BeyondIDs != nil, Checksum: r.First.hash,
+		Quick: p.opts.Quick, Cancelled: ctx.Err,
 	}
 	if q.Event != "" {
 		q.Field = ""
