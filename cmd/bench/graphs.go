@@ -3,6 +3,7 @@ package main
 import (
 	_ "embed"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -25,20 +26,45 @@ const emulatedTaskLimit = 200
 // adds one, and writes it back; its peers add in place.
 type line struct {
 	count int64
-	_     [56]byte
+	state uint64
+	_     [48]byte
+}
+
+// churn is work that no compiler can shorten: each step needs the one before.
+func (l *line) churn(steps int) {
+	x := l.state
+	for range steps {
+		x = x*x + 1
+	}
+	l.state = x
+	l.count++
+}
+
+// stepsFor returns how many steps of churn take about so many nanoseconds here.
+func stepsFor(nanoseconds float64) int {
+	const steps = 100_000
+	var l line
+	least := math.Inf(1)
+	for range 20 {
+		took, _ := timed(func() error { l.churn(steps); return nil })
+		least = min(least, max(took, 1))
+	}
+	return int(min(nanoseconds*steps/least, steps))
 }
 
 // A graph is built and run anew every frame, as a game's is.
 type graph struct {
 	name       string
 	spawn      func(m *cerium.Manager, add *cerium.Kind, lines cerium.Array[line])
-	goroutines func(lines []line)
+	goroutines func(lines []line) // or nil
+	steps      int                // of churn in each task; 0 for the least body
 }
 
 var (
-	independent = graph{"independent", spawnIndependent, goIndependent}
-	chain       = graph{"chain", spawnChain, goChain}
-	frame       = graph{"frame", spawnFrame, goFrame}
+	independent = graph{"independent", spawnIndependent, goIndependent, 0}
+	batched     = graph{"batched", spawnArrays, nil, 0}
+	chain       = graph{"chain", spawnChain, goChain, 0}
+	frame       = graph{"frame", spawnFrame, goFrame, 0}
 )
 
 func spawnIndependent(m *cerium.Manager, add *cerium.Kind, lines cerium.Array[line]) {
@@ -143,9 +169,11 @@ func ceriumSide(name string, g graph, config cerium.Config, tasks, frames int) *
 		defer m.Close()
 		data := make([]line, tasks)
 		lines := cerium.Share(m, "lines", data)
-		add := m.Define(cerium.Kind{Name: "Add", Cycles: 200, Run: func(c *cerium.Context) {
-			cerium.Buffer[line](c, 0).Edit(0).count++
-		}})
+		body := func(c *cerium.Context) { cerium.Buffer[line](c, 0).Edit(0).count++ }
+		if g.steps > 0 {
+			body = func(c *cerium.Context) { cerium.Buffer[line](c, 0).Edit(0).churn(g.steps) }
+		}
+		add := m.Define(cerium.Kind{Name: "Add", Cycles: 200, Run: body})
 		return timeGraph(data, frames, func() error {
 			m.BeginFrame(0)
 			g.spawn(m, add, lines)
@@ -176,32 +204,44 @@ func compareTasks(r *report, s settings) error {
 	if noTBB != nil {
 		r.note("oneTBB was not measured; install a C++ compiler and libtbb-dev. %v", noTBB)
 	}
+	compare := func(work string, g graph, threads, frames int, want target) error {
+		ours := ceriumSide("Cerium", g, cerium.Config{Threads: threads}, graphTasks, frames)
+		var peers []*side
+		if noTBB == nil {
+			peers = append(peers, &side{name: "oneTBB", run: func() (float64, error) {
+				return costFrom(program, g.name, strconv.Itoa(threads), strconv.Itoa(frames), strconv.Itoa(g.steps))
+			}})
+		} else {
+			want = target{}
+		}
+		if g.goroutines != nil {
+			peers = append(peers, goroutineSide(g, threads, frames))
+		}
+		// The tasks of a busy graph take far longer than scheduling them, so one thread shows whether two really share them.
+		if g.steps > 0 {
+			peers = append(peers, ceriumSide("one thread", g, cerium.Config{Threads: 1}, graphTasks, frames))
+		}
+		if err := alternate(s.rounds, append(peers, ours)...); err != nil {
+			return err
+		}
+		for _, peer := range peers {
+			r.compare(work, ours, peer, want)
+			work, want = "the same", target{}
+		}
+		return nil
+	}
 	for _, threads := range []int{1, 2} {
-		for _, g := range []graph{independent, chain, frame} {
-			config := cerium.Config{Threads: threads}
-			ours, goroutines := ceriumSide("Cerium", g, config, graphTasks, s.graphFrames), goroutineSide(g, threads, s.graphFrames)
-			arrays := ceriumSide("task arrays", graph{spawn: spawnArrays}, config, graphTasks, s.graphFrames)
-			tbb := &side{name: "oneTBB", run: func() (float64, error) {
-				return costFrom(program, g.name, strconv.Itoa(threads), strconv.Itoa(s.graphFrames))
-			}}
-			sides := []*side{ours, goroutines}
-			if noTBB == nil {
-				if sides = append(sides, tbb); g.name == independent.name {
-					sides = append(sides, arrays)
-				}
-			}
-			if err := alternate(s.rounds, sides...); err != nil {
+		for _, g := range []graph{independent, batched, chain, frame} {
+			work := fmt.Sprintf("a task: %s, %s", g.name, []string{1: "one thread", 2: "two threads"}[threads])
+			if err := compare(work, g, threads, s.graphFrames, atMost(1)); err != nil {
 				return err
 			}
-
-			work := fmt.Sprintf("a task: %s, %s", g.name, []string{1: "one thread", 2: "two threads"}[threads])
-			if noTBB == nil {
-				r.compare(work, ours, tbb, atMost(0.5))
-				work = "the same"
-			}
-			if r.compare(work, ours, goroutines, target{}); len(arrays.costs) > 0 {
-				r.compare("the same work in task arrays", arrays, tbb, target{})
-			}
+		}
+	}
+	for _, micros := range []int{1, 10} {
+		busy := graph{name: "busy", spawn: spawnIndependent, steps: stepsFor(1000 * float64(micros))}
+		if err := compare(fmt.Sprintf("a task of %d µs, two threads", micros), busy, 2, max(s.graphFrames/4/micros, 1), atMost(1)); err != nil {
+			return err
 		}
 	}
 

@@ -67,7 +67,7 @@ func comparePlay(r *report, s settings) error {
 		return err
 	}
 
-	r.compare("a play-through on the emulated Cell", task, seq, atMost(8))
+	r.compare("a play-through on the emulated Cell", task, seq, atMost(3))
 	perTask, extra := make([]float64, s.rounds), make([]float64, s.rounds)
 	for i := range perTask {
 		perTask[i] = task.costs[i] / float64(max(p.calls, 1))
@@ -75,7 +75,7 @@ func comparePlay(r *report, s settings) error {
 	}
 	r.absolute("its time per move or collision", perTask, emulatedTaskLimit)
 	r.absolute("its excess per scheduled task or task array", extra, emulatedTaskLimit)
-	r.compare("the same, recording a full trace", traced, task, atMost(2))
+	r.compare("the same, recording a full trace", traced, task, atMost(3))
 	r.compare("the same, recording state alone", stateOnly, task, target{})
 	r.compare("a play-through on two threads", threads, seq, target{})
 

@@ -1,7 +1,8 @@
-// Cost per task in oneTBB, for the three graphs that Cerium's benchmark mirrors.
-// Each graph is built and run anew every frame, as a game's is. A task adds one to its own cache line.
+// Cost per task in oneTBB, for the graphs that Cerium's benchmark mirrors.
+// Each graph is built and run anew every frame, as a game's is. A task adds one to its own cache line,
+// after STEPS dependent multiplications.
 //
-//   apt-get install libtbb-dev && g++ -O2 -std=c++17 tbb_tasks.cpp -ltbb && ./a.out GRAPH THREADS FRAMES
+//   apt-get install libtbb-dev && g++ -O2 -std=c++17 tbb_tasks.cpp -ltbb && ./a.out GRAPH THREADS FRAMES STEPS
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
@@ -16,8 +17,17 @@ namespace flow = tbb::flow;
 using Node = flow::continue_node<flow::continue_msg>;
 
 constexpr int kTasks = 256;
-struct alignas(64) Cell { long count; };
+struct alignas(64) Cell { long count; unsigned long state; };
 static Cell cells[kTasks];
+static int steps;
+
+// The same work as line.churn in graphs.go.
+static void churn(Cell& cell) {
+  unsigned long x = cell.state;
+  for (int i = 0; i < steps; i++) x = x * x + 1;
+  cell.state = x;
+  cell.count++;
+}
 
 static Node& add(std::deque<Node>& nodes, flow::graph& g) {
   Cell* cell = &cells[nodes.size()];
@@ -28,6 +38,22 @@ static Node& add(std::deque<Node>& nodes, flow::graph& g) {
 static void independent() {
   tbb::task_group group;
   for (Cell& cell : cells) group.run([&cell] { cell.count++; });
+  group.wait();
+}
+
+// Eight tasks do the work of 32 each, as Cerium's task arrays do.
+static void batched() {
+  constexpr int length = kTasks / 8;
+  tbb::task_group group;
+  for (int first = 0; first < kTasks; first += length)
+    group.run([first] { for (int i = first; i < first + length; i++) cells[i].count++; });
+  group.wait();
+}
+
+// No task waits for another, and each has real work.
+static void busy() {
+  tbb::task_group group;
+  for (Cell& cell : cells) group.run([&cell] { churn(cell); });
   group.wait();
 }
 
@@ -60,11 +86,12 @@ static void frame() {
 
 // Prints nanoseconds per task, after a warm-up of a quarter as many frames.
 int main(int argc, char** argv) {
-  if (argc != 4) return 2;
+  if (argc != 5) return 2;
   const std::string name = argv[1];
-  void (*graph)() = name == "independent" ? independent : name == "chain" ? chain : frame;
+  void (*graph)() = name == "independent" ? independent : name == "batched" ? batched : name == "busy" ? busy : name == "chain" ? chain : frame;
   tbb::global_control threads(tbb::global_control::max_allowed_parallelism, std::atoi(argv[2]));
   const int frames = std::atoi(argv[3]), warmUp = frames / 4;
+  steps = std::atoi(argv[4]);
 
   for (int f = 0; f < warmUp; f++) graph();
   auto start = std::chrono::steady_clock::now();
