@@ -35,11 +35,13 @@ const (
 	Lost
 	// LatePost runs the post function of First after that of Second. It names no bytes.
 	LatePost
+	// Junk is like Late, but shows Second junk. It tells whether Second uses the bytes at all.
+	Junk
 
 	lagKinds
 )
 
-var lagNames = [lagKinds]string{"late", "lost", "late-post"}
+var lagNames = [lagKinds]string{"late", "lost", "late-post", "junk"}
 
 func (l Lag) check() error {
 	switch {
@@ -67,7 +69,7 @@ func parseLag(word, value string) (Lag, error) {
 		parts = append(parts, "0", "0", "0")
 	}
 	if len(parts) != 5 {
-		return l, errors.New("want late-post=TASK:TASK, or late or lost=TASK:TASK:LANE:ADDRESS:SIZE")
+		return l, errors.New("want late-post=TASK:TASK, or late, lost or junk=TASK:TASK:LANE:ADDRESS:SIZE")
 	}
 	first, errFirst := parseTask(parts[0])
 	second, errSecond := parseTask(parts[1])
@@ -103,7 +105,7 @@ func (e *emulator) handOver(next *task) {
 		case last == nil:
 		case last.hash == l.first:
 			l.left = bytes.Clone(memory)
-		case last.hash == l.second && l.undone && l.Kind == Late:
+		case last.hash == l.second && l.undone && l.Kind != Lost:
 			copy(memory, l.left)
 		}
 		switch {
@@ -111,7 +113,9 @@ func (e *emulator) handOver(next *task) {
 		case next.hash == l.first:
 			l.found = bytes.Clone(memory)
 		case next.hash == l.second && l.left != nil && bytes.Equal(memory, l.left):
-			l.undone = copy(memory, l.found) > 0
+			if l.undone = copy(memory, l.found) > 0; l.Kind == Junk {
+				fill(memory, true)
+			}
 		}
 	}
 	if j := &e.m.journal; j.Ran != nil && last != nil && slices.ContainsFunc(e.m.plan.lags, func(l lag) bool { return l.second == last.hash }) {

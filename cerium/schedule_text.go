@@ -31,7 +31,7 @@ const (
 //	order=TASK:TASK      an Order
 //	place=TASK:N         a Perturbation; also delay, slow and priority
 //	last=TASK            a Perturbation; also linger and expose
-//	late-post=TASK:TASK  a Lag; late and lost go on with :LANE:ADDRESS:SIZE
+//	late-post=TASK:TASK  a Lag; late, lost and junk go on with :LANE:ADDRESS:SIZE
 //
 // A TASK is FRAME/KIND/OBJECT/ORDINAL, as in 109/Collision/enemy_2. The frame
 // may be "any", an empty object or an ordinal of 0 may be left off the end, and
@@ -94,7 +94,7 @@ func (s *Schedule) parseTerm(word, value string, hasValue bool) (err error) {
 			return errors.New("the two tasks are in different frames")
 		}
 		s.Orders = append(s.Orders, o)
-	case lagNames[Late], lagNames[Lost], lagNames[LatePost]:
+	case lagNames[Late], lagNames[Lost], lagNames[LatePost], lagNames[Junk]:
 		var l Lag
 		l, err = parseLag(word, value)
 		s.Lags = append(s.Lags, l)

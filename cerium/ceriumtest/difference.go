@@ -111,11 +111,11 @@ func (e *explorer) judge(leaves []leaf, a, b *array, writers [2][]writer) *diffe
 	if len(leaves) <= maxSubtotals {
 		shares = sharesOf(leaves, [2]*array{a, b}, writers)
 	}
+	if balance(shares, a, b) {
+		return nil
+	}
 	slot := slotOf(shares, a, e.opts.spes())
 	if slot == 0 {
-		if balance(shares, a, b) {
-			return nil
-		}
 		return &difference{array: a.name, leaf: leaves[0]}
 	}
 	for _, l := range leaves {

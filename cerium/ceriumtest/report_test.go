@@ -2,6 +2,7 @@ package ceriumtest_test
 
 import (
 	"regexp"
+	"slices"
 	"testing"
 	"time"
 
@@ -151,4 +152,21 @@ func TestTasksCreatedInTheOrderOfAMapRaiseNoAlarm(t *testing.T) {
 		}
 		return m.Run()
 	})
+}
+
+func TestAReaderIsHarmlessOnlyIfItUsesNoneOfTheBytes(t *testing.T) {
+	for used, passes := range map[int]bool{3: true, 4: false} {
+		said := explore(t, ceriumtest.Options{Schedules: 8}, func(m *cerium.Manager) error {
+			heights, peak := cerium.Share(m, "heights", []int32{9, 1, 2, 3}), cerium.Share(m, "peak", make([]int32, 1))
+			m.Create(m.Define(cerium.Kind{Name: "Grow", Run: func(c *cerium.Context) { *cerium.Buffer[int32](c, 0).Edit(0)++ }})).InOut(heights.At(3)).Spawn()
+			// The last height is too low to matter, so no order changes the peak.
+			m.Create(m.Define(cerium.Kind{Name: "Peak", Run: func(c *cerium.Context) {
+				cerium.Buffer[int32](c, 1).Store(0, slices.Max(cerium.Buffer[int32](c, 0).Read()[:used]))
+			}})).In(heights.All()).Out(peak.All()).Spawn()
+			return m.Run()
+		})
+		if (said == "") != passes {
+			t.Errorf("using %d: %q", used, said)
+		}
+	}
 }

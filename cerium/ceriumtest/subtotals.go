@@ -114,8 +114,8 @@ func (a *array) total(l leaf, slot int) string {
 	return fmt.Sprint(sum)
 }
 
-// balance reports whether shares in any other layout, such as a field with a slot
-// for each lane, are whole numbers whose sums over the lanes are equal in both runs.
+// balance reports whether the shares are whole numbers, in a slot of any size for
+// each lane, whose sums over the lanes are equal in both runs.
 func balance(shares []share, a, b *array) bool {
 	gains := make([]uint64, len(shares))
 	for i, s := range shares {

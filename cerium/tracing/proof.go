@@ -50,6 +50,8 @@ func amendSequence(s *cerium.Schedule, frame int64, change inspector.Change) {
 	lag := cerium.Lag{First: TaskID(frame, change.Lag.First), Second: TaskID(frame, change.Lag.Second), Kind: cerium.Late}
 	if change.Lag.Lost {
 		lag.Kind = cerium.Lost
+	} else if change.Lag.Junk {
+		lag.Kind = cerium.Junk
 	}
 	for _, r := range change.Lag.Bytes {
 		lag.Lane, lag.Address, lag.Size = int(r.Space), r.Addr, r.Size

@@ -33,6 +33,8 @@ type Lag struct {
 	// them, or with Lost as Second did.
 	Bytes []trace.Range
 	Lost  bool
+	// Junk shows Second junk in those bytes instead.
+	Junk bool
 	// Post runs the post function of First after that of Second.
 	Post bool
 }

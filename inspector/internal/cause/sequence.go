@@ -139,6 +139,11 @@ func (c *Cause) Trials() [][]Change {
 		for _, change.Lag = range f.lags(pair[0], pair[1], in.Bytes) {
 			set = append(set, change)
 		}
+		// A reader is seen to take a whole element or view. It may use none of these bytes, or give the same answer by luck.
+		if len(set) == 2 && !in.Both {
+			change.Lag.Junk = true
+			set = append(set, change)
+		}
 		sets = append(sets, set)
 	}
 	if !in.divisible() {
@@ -148,29 +153,8 @@ func (c *Cause) Trials() [][]Change {
 }
 
 func (in *instance) mayBeHarmless() bool {
-	f := in.frame
-	if len(in.Tasks) < 2 || !f.transfers {
-		return false
-	}
-	partly := true
-	for _, r := range in.Bytes {
-		if role := f.atlas.Role(r); role == trace.Generator || role == trace.FloatSum && in.Both {
-			return false
-		}
-		partly = partly && f.leavesAMember(in.Tasks[0], r)
-	}
-	// A reader is seen to take a whole element, so it may use only the fields that the writer leaves alone.
-	return in.Both || !in.Used || !in.divisible() || partly
-}
-
-// leavesAMember reports whether a task leaves alone some of the element that bytes begin in.
-func (f *frame) leavesAMember(task int32, bytes trace.Range) bool {
-	r := f.atlas.Region(bytes)
-	if r == nil || r.Layout == nil || r.Layout.Size == 0 || bytes.Addr < r.Addr {
-		return false
-	}
-	altered, start := f.altered(task), bytes.Addr-(bytes.Addr-r.Addr)%r.Layout.Size
-	return slices.ContainsFunc(r.Layout.Members, func(m trace.Member) bool {
-		return !altered.overlaps(trace.Range{Addr: start + m.Offset, Size: m.Size, Space: r.Space})
+	return len(in.Tasks) == 2 && in.transfers && !slices.ContainsFunc(in.Bytes, func(r trace.Range) bool {
+		role := in.atlas.Role(r)
+		return role == trace.Generator || role == trace.FloatSum && in.Both
 	})
 }
