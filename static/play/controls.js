@@ -43,10 +43,14 @@ const DIAGONAL = Math.sin(Math.PI / 8);
  */
 function isTaken(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return true;
-  if (!(event.target instanceof Element)) return false;
-  if (event.target.matches("select, input:not([type=checkbox])")) return true;
-  return event.target.matches("button, a, summary, input") && (event.key === "Enter" || event.key === " ");
+  const focused = document.activeElement;
+  if (!focused) return false;
+  if (focused.matches("select, input:not([type=checkbox])")) return true;
+  return focused.matches("button, a, summary, input") && (event.key === "Enter" || event.key === " ");
 }
+
+/** Most browsers send the page no key while a list is open, and the rest say that it is. @param {Element | null} list */
+const isOpen = (list) => CSS.supports("selector(:open)") && list?.matches(":open");
 
 export class Controls {
   /** What each key and each thumb holds. @type {Map<string | number, number>} */
@@ -90,7 +94,20 @@ export class Controls {
 
   /** @param {Record<string, () => void>} shortcuts */
   #listenToKeys(shortcuts) {
+    /** A list that was clicked keeps the focus when it closes without a change. @type {Element | null} */
+    let clickedList = null;
+    addEventListener("pointerdown", ({ target }) => {
+      clickedList =
+        target instanceof Element
+          ? (target.closest("label")?.querySelector("select") ?? target.closest("select"))
+          : null;
+    });
+    addEventListener("focusout", ({ target }) => {
+      if (target === clickedList) clickedList = null;
+    });
     addEventListener("keydown", (event) => {
+      if (event.target === clickedList && KEYS[event.code] && !isOpen(clickedList))
+        byId("screen").focus({ preventScroll: true });
       if (isTaken(event)) return;
       const button = KEYS[event.code];
       if (!button) return event.repeat ? undefined : shortcuts[event.key.toLowerCase()]?.();

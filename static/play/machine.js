@@ -7,6 +7,11 @@
  * @property {string} detail why the run stopped, in a sentence
  * @property {number} frame how many have been played
  * @property {string} hash
+ * @property {number} run rises with each new run
+ * @property {boolean} played someone has given this run input of their own
+ * @property {number} parted the first frame in which the shadow differs, in that state
+ * @property {string} stage where the run began
+ * @property {string} seed
  * @property {"you" | "bot" | "paper" | "file"} source who gives the input
  * @property {number} length of the capture being watched, or 0
  * @property {number[] | null} load of the PPE and each SPE, from 0 to 1
@@ -34,6 +39,7 @@
  * @property {() => string} status a Status in JSON
  * @property {(settings: string, afresh: boolean) => string} configure
  * @property {(file: Uint8Array) => string} watch
+ * @property {(file: Uint8Array) => string} resume plays a capture to its end at once, and pauses there for the player
  * @property {() => void} takeOver
  * @property {(held: boolean) => void} hold
  * @property {(factor: number) => void} speed

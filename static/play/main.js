@@ -1,5 +1,6 @@
 // The play page. The game, its capture and its shadow are in Go; this wires them to the document.
 
+import { randomKey } from "../host/api.js";
 import { inspectLink } from "../link.js";
 import { Controls, offerPad } from "./controls.js";
 import { affordablePicture, Display } from "./display.js";
@@ -7,6 +8,7 @@ import { byId, make, setText } from "./dom.js";
 import { offerStream } from "./live.js";
 import { load } from "./machine.js";
 import { curtain, say, showFigures } from "./panel.js";
+import { captureOf, Runs } from "./runs.js";
 import { Settings } from "./settings.js";
 import { Speaker } from "./speaker.js";
 
@@ -20,6 +22,19 @@ const screen = byId("screen");
 const display = new Display();
 const usualPicture = affordablePicture();
 
+/** @param {Uint8Array<ArrayBuffer>} file @param {{frames: number, hash: string, flags: string}} run */
+function saveCapture(file, { frames, hash, flags }) {
+  const download = `dandy-${frames}.pad`;
+  const href = URL.createObjectURL(new Blob([file]));
+  make("a", { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEEP_DOWNLOAD_MS);
+  const command = make("code");
+  // A line may break between words, but not after the dashes of a flag.
+  for (const word of `dandy run --input ${download} ${flags}`.split(" "))
+    command.append(make("span", { textContent: word }), " ");
+  say(`Saved ${frames} frames. This replays them to the hash ${hash}:`, "good", command);
+}
+
 class Page {
   /** @type {import("./machine.js").Game} */
   #game;
@@ -30,6 +45,16 @@ class Page {
   #shadowHelp = byId("shadow-state").textContent ?? "";
   #fileName = "";
   #state = "";
+  /** The game's number for the run that the page last saw. */
+  #run = 0;
+  #runs = new Runs({
+    Continue: { title: "Play on from where it stopped, under its settings", act: (run) => this.#continue(run) },
+    Replay: {
+      title: "Watch it under the present settings",
+      act: (run) => this.#watch(new File([captureOf(run)], "an earlier run")),
+    },
+    Save: { title: "Download its .pad", act: (run) => saveCapture(captureOf(run), run) },
+  });
   speaker;
   timer = setInterval(() => this.refresh(), REFRESH_MS);
 
@@ -58,7 +83,10 @@ class Page {
     new Controls(game, () => this.#state === "held" && this.#hold(false), { p: pause, m: mute });
     this.#settings.listen((name) => this.#change(name));
     addEventListener("hashchange", () => this.#followAddress());
-    document.addEventListener("visibilitychange", () => document.hidden && this.#hold(true));
+    document.addEventListener("visibilitychange", () => document.hidden && this.#hold(true) && this.#keep());
+    addEventListener("pagehide", () => this.#keep());
+    // Only a run that could not be kept is worth a question.
+    addEventListener("beforeunload", (event) => this.#keep() || event.preventDefault());
     if (document.hidden) this.#hold(true);
 
     byId("hold").onclick = pause;
@@ -101,13 +129,43 @@ class Page {
    * @param {boolean} afresh start a new run even if this one could go on
    */
   #configure(afresh) {
+    this.#keep();
     const values = this.#settings.read();
     const complaint = this.#game.configure(JSON.stringify({ ...values, video: values.video || usualPicture }), afresh);
     if (complaint) this.#settings.write(this.#accepted);
-    this.#accepted = this.#settings.read();
+    this.#noteStart();
     say(complaint && `The settings were not changed: ${complaint}.`, "bad");
     this.refresh();
     return !complaint;
+  }
+
+  /** A capture brings its own stage and seed, which the form then shows. */
+  #noteStart() {
+    const { stage, seed } = this.#status();
+    this.#settings.write({ stage, seed });
+    this.#accepted = this.#settings.read();
+  }
+
+  /** Keeps the run if someone has played it, and says whether nothing would be lost with the page. */
+  #keep() {
+    const status = this.#run ? this.#status() : null;
+    if (!status?.played) return true;
+    const { file, flags } = this.#game.capture();
+    return this.#runs.keep({ frames: status.frame, hash: status.hash, flags, settings: this.#accepted }, file);
+  }
+
+  /** @param {import("./runs.js").Run} run */
+  #continue(run) {
+    this.#settings.write({ ...run.settings, player: "you", monkey: "" });
+    if (!this.#configure(true)) return;
+    const complaint = this.#game.resume(captureOf(run));
+    if (complaint) return say(`Cannot continue that run: ${complaint}.`, "bad");
+    this.#noteStart();
+    this.#settings.publish();
+    this.refresh();
+    this.#runs.current = run.id;
+    this.#runs.show();
+    byId("stage").scrollIntoView({ block: "nearest" });
   }
 
   #followAddress() {
@@ -120,7 +178,7 @@ class Page {
   #change(name) {
     const before = this.refresh();
     const played = before.source === "you" && before.frame > 0 ? this.#game.capture().file : undefined;
-    const suited = name === "fault" ? this.#settings.suitFault() : [];
+    const suited = name === "fault" ? this.#settings.suitFault(this.#accepted.fault) : [];
     const accepted = this.#configure(false);
     this.#settings.publish();
     if (!accepted) return;
@@ -164,11 +222,19 @@ class Page {
   async #watch(file) {
     let complaint = `too large for a capture, which is at most ${this.#maxCaptureBytes >> 20} MB`;
     try {
-      if (file.size <= this.#maxCaptureBytes) complaint = this.#game.watch(new Uint8Array(await file.arrayBuffer()));
+      if (file.size <= this.#maxCaptureBytes) {
+        const bytes = new Uint8Array(await file.arrayBuffer());
+        this.#keep();
+        complaint = this.#game.watch(bytes);
+      }
     } catch {
       complaint = "it cannot be read as a file";
     }
-    if (!complaint) this.#fileName = file.name;
+    if (!complaint) {
+      this.#fileName = file.name;
+      this.#noteStart();
+      this.#settings.publish();
+    }
     say(complaint && `Cannot watch ${file.name}: ${complaint}.`, "bad");
     this.refresh();
   }
@@ -177,15 +243,7 @@ class Page {
     const { frame, hash } = this.refresh();
     if (frame === 0) return say(NOTHING_PLAYED);
     const { file, flags } = this.#game.capture();
-    const download = `dandy-${frame}.pad`;
-    const href = URL.createObjectURL(new Blob([file]));
-    make("a", { href, download }).click();
-    setTimeout(() => URL.revokeObjectURL(href), KEEP_DOWNLOAD_MS);
-    const command = make("code");
-    // A line may break between words, but not after the dashes of a flag.
-    for (const word of `dandy run --input ${download} ${flags}`.split(" "))
-      command.append(make("span", { textContent: word }), " ");
-    say(`Saved ${frame} frames. This replays them to the hash ${hash}:`, "good", command);
+    saveCapture(file, { frames: frame, hash, flags });
   }
 
   /** The inspector gets a tab of its own, so that the game is still here afterwards. */
@@ -204,9 +262,17 @@ class Page {
     }
   }
 
+  /** @returns {import("./machine.js").Status} */
+  #status() {
+    return JSON.parse(this.#game.status());
+  }
+
   refresh() {
-    /** @type {import("./machine.js").Status} */
-    const status = JSON.parse(this.#game.status());
+    const status = this.#status();
+    if (status.run !== this.#run) {
+      [this.#run, this.#runs.current, this.#state] = [status.run, randomKey(), ""];
+      this.#runs.show();
+    }
     display.resize(status.width, status.height);
     showFigures(status);
     const names = { bot: "the bot", paper: "the paper's capture", file: this.#fileName, you: "" };
@@ -231,7 +297,7 @@ class Page {
    * @param {import("./machine.js").Status} status
    * @returns {Parameters<typeof curtain>[0]}
    */
-  #curtainFor({ state, frame, detail }) {
+  #curtainFor({ state, frame, detail, parted }) {
     const inspect = () => this.#inspect();
     const restart = () => this.#restart();
     const playOn = () => {
@@ -245,7 +311,12 @@ class Page {
         return { title: "Paused", actions: { Resume: () => this.#hold(false) } };
       case "parted": {
         const actions = { Inspect: inspect, "Play on": playOn, "New game": restart };
-        return { title: `The engines part in frame ${last}`, text: detail, style: "low bad", actions };
+        return {
+          title: `The engines ${parted < last ? "parted" : "part"} in frame ${parted}`,
+          text: detail,
+          style: "low bad",
+          actions,
+        };
       }
       case "broken": {
         const actions = { "Inspect this run": inspect, "Play on": () => this.#hold(false), "New game": restart };

@@ -12,6 +12,8 @@ export function say(text, tone = "", ...more) {
   const notice = make("div", { className: `notice ${tone}` });
   notice.append(text ?? "", ...more);
   byId("message").replaceChildren(...(text ? [notice] : []));
+  // On a phone the control that led to it may be a screen away.
+  if (text) notice.scrollIntoView({ block: "nearest" });
 }
 
 /**
@@ -30,6 +32,7 @@ export function curtain(content) {
     make("button", { type: "button", className: i === 0 ? "primary" : "", textContent, onclick }),
   );
   byId("curtain-actions").replaceChildren(...buttons);
+  if (content?.style) element.firstElementChild?.scrollIntoView({ block: "nearest" });
   if (hadFocus) byId("screen").focus({ preventScroll: true });
 }
 

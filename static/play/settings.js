@@ -64,16 +64,24 @@ export class Settings {
     }
   }
 
-  /** Sets what the chosen fault needs in order to show, where the user has left the default. */
-  suitFault() {
-    const values = this.read();
+  /**
+   * Takes back what the previous fault needed, and sets what the chosen one needs in order to
+   * show, where the user has left the default.
+   * @param {string} previous
+   */
+  suitFault(previous) {
+    const before = this.read();
+    const values = { ...before };
+    for (const [name, value] of Object.entries(this.#fault(previous)?.needs ?? {})) {
+      if (values[name] === value) values[name] = this.#defaults[name];
+    }
     const needs = Object.entries(this.#fault()?.needs ?? {}).filter(([name]) => values[name] === this.#defaults[name]);
-    this.write(Object.fromEntries(needs));
-    return needs.map(([name, value]) => `${name} ${value}`);
+    this.write({ ...values, ...Object.fromEntries(needs) });
+    return needs.filter(([name, value]) => before[name] !== value).map(([name, value]) => `${name} ${value}`);
   }
 
-  #fault() {
-    return this.#faults.find((fault) => fault.name === field("fault").value);
+  #fault(name = field("fault").value) {
+    return this.#faults.find((fault) => fault.name === name);
   }
 
   readAddress() {

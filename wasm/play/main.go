@@ -38,6 +38,7 @@ func main() {
 			return complaint(c.Configure(settings, args[1].Bool()))
 		},
 		"watch":    func(args []js.Value) any { return complaint(c.Watch(fromJS(args[0]))) },
+		"resume":   func(args []js.Value) any { return complaint(c.Resume(fromJS(args[0]))) },
 		"takeOver": action(func([]js.Value) { c.TakeOver() }),
 		"hold":     action(func(args []js.Value) { c.Hold(args[0].Bool()) }),
 		"speed":    action(func(args []js.Value) { c.SetSpeed(args[0].Int()) }),

@@ -45,6 +45,9 @@ type Cabinet struct {
 	source          string
 	state, detail   string
 	warned          bool // the run has been broken once, which is enough
+	played          bool // someone has given it input of their own
+	runs            int  // begun so far
+	partedAt        int  // the frame, in the state parted
 	speed           int
 	recording       io.Closer
 
@@ -56,100 +59,6 @@ type Cabinet struct {
 
 // New returns a cabinet without a run.
 func New(host Host) *Cabinet { return &Cabinet{host: host, speed: 1} }
-
-// Configure takes on settings. The run goes on under them if its capture would
-// stay true and afresh is not set. After an error nothing has changed.
-func (c *Cabinet) Configure(s Settings, afresh bool) error {
-	p, err := newPlan(s)
-	switch {
-	case err != nil:
-		return err
-	case afresh:
-		return c.begin(p, p.Player)
-	case p.continues(c.plan):
-		return c.carryOn(p.withStartOf(c.plan.task))
-	case c.source == file && p.sameStart(c.plan):
-		return c.begin(p.withStartOf(c.plan.task), file)
-	default:
-		return c.begin(p, p.Player)
-	}
-}
-
-// Watch replays a .pad file under the current settings. After an error the run goes on.
-func (c *Cabinet) Watch(pad []byte) error {
-	capture, err := game.ReadCapture(pad)
-	if err != nil {
-		return err
-	}
-	p := c.plan
-	p.task = p.task.WithCapture(capture)
-	return c.begin(p, file)
-}
-
-func (c *Cabinet) begin(p plan, source string) error {
-	if err := c.install(p, nil); err != nil {
-		return err
-	}
-	c.source, c.warned = source, false
-	c.resume()
-	return nil
-}
-
-func (c *Cabinet) carryOn(p plan) error {
-	if err := c.install(p, c.session.Snapshot()); err != nil {
-		return err
-	}
-	if c.state == parted && c.shadow == nil {
-		c.resume()
-	}
-	return nil
-}
-
-// install replaces the sessions with p's, at the start or at a snapshot.
-func (c *Cabinet) install(p plan, at *game.Snapshot) error {
-	own, other := p.recipes()
-	other.Width, other.Height = 0, 0
-	session := c.session
-	var shadow *game.Session
-	var err error
-	if before, _ := c.plan.recipes(); at == nil || own != before {
-		if session, err = start(own, at); err != nil {
-			return err
-		}
-	}
-	if p.Shadow != "" {
-		if shadow, err = start(other, at); err != nil {
-			return err
-		}
-	}
-	if session != c.session {
-		c.EndRecording()
-		discard(c.session)
-	}
-	discard(c.shadow)
-	c.plan, c.session, c.shadow, c.stale = p, session, shadow, true
-
-	c.monkey = nil
-	if p.Monkey != "" {
-		// Switched on again later, it does not repeat itself.
-		c.monkey = game.NewMonkey(p.task.Seed + uint32(session.Frame()))
-	}
-	return nil
-}
-
-func start(r game.Recipe, at *game.Snapshot) (*game.Session, error) {
-	s, err := game.Start(r, game.Options{Live: true})
-	if err == nil && at != nil {
-		s.Restore(at)
-	}
-	return s, err
-}
-
-func discard(s *game.Session) {
-	if s != nil {
-		_ = s.Close() // only a recording can fail to close, and that has ended
-	}
-}
 
 // TakeOver hands the input of a replay to the player, from this frame on.
 func (c *Cabinet) TakeOver() {
@@ -248,6 +157,7 @@ func (c *Cabinet) check() {
 			c.stop(failed, err.Error())
 			return
 		} else if m != nil {
+			c.partedAt = c.session.Frame() - 1
 			c.stop(parted, c.describe(m))
 			return
 		}
@@ -267,6 +177,7 @@ func (c *Cabinet) step(gamepad game.Buttons) error {
 	if c.monkey != nil {
 		in = c.withMonkey(in)
 	}
+	c.played = c.played || in != game.Input{}
 	return c.session.Play(in)
 }
 

@@ -131,12 +131,12 @@ func TestAWatchedCaptureEndsOnItsHashAndCanBeTakenOver(t *testing.T) {
 		t.Fatal(err)
 	}
 	r.show(5)
-	r.set(Settings{Engine: "seq"})
+	r.set(Settings{Stage: "3", Seed: "9", Engine: "seq"})
 	if got := r.show(60); got.State != ended || got.Hash != want.Hash || got.Length != 50 {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	r.TakeOver()
-	r.set(Settings{})
+	r.set(Settings{Stage: "3", Seed: "9"})
 	if got := r.show(10); got.Frame != 60 || got.Hash != r.replayed() {
 		t.Errorf("%+v", got)
 	}
@@ -205,5 +205,53 @@ func TestARecordingKeepsUpAndRunsAgainToTheSameHash(t *testing.T) {
 func TestFlagsSurviveAShell(t *testing.T) {
 	if got, want := shellWords([]string{"--spes", "3", "--schedule", "a<b; 'c'"}), `--spes 3 --schedule 'a<b; '\''c'\'''`; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAShadowSwitchedOnLateFindsWhereTheEnginesParted(t *testing.T) {
+	for _, engine := range []string{"task", "seq"} {
+		s := Settings{Player: paper, Fault: "ls-leftover", Engine: engine, Shadow: "on"}
+		want := newRig(t, s).show(200)
+		s.Shadow = ""
+		r := newRig(t, s)
+		r.show(want.Frame + 40)
+		before := r.Status().Frame
+		s.Shadow = "on"
+		r.set(s)
+		if got := r.Status(); got.State != parted || got.Parted != want.Frame-1 || got.Detail != want.Detail || got.Frame != before || before <= want.Frame {
+			t.Errorf("%s: %+v, want %+v", engine, got, want)
+		}
+	}
+}
+
+func TestAnotherPictureChangesNothingUnderAFault(t *testing.T) {
+	s := Settings{Player: paper, Fault: "ls-leftover"}
+	r := newRig(t, s)
+	for i := range 19 {
+		r.show(5)
+		s.Video = []string{"64x48", "32x24"}[i%2]
+		if err := r.Configure(s, false); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := r.Status(); got.Frame != 95 || got.Hash != r.replayed() {
+		t.Errorf("%+v, and its capture gives %s", got, r.replayed())
+	}
+}
+
+func TestAResumedRunWaitsWhereItStoppedAndSaysWhereItBegan(t *testing.T) {
+	first := newRig(t, Settings{Stage: "3", Seed: "9", Monkey: "on"})
+	want := first.show(90)
+	r := newRig(t, Settings{})
+	if idle := r.show(5); idle.Played || !want.Played || r.Resume(first.Handover().File) != nil {
+		t.Fatalf("%+v", idle)
+	}
+	if got := r.Status(); got.State != held || got.Source != you || got.Hash != want.Hash || got.Stage != "3" || got.Seed != "9" {
+		t.Errorf("%+v, want %+v", got, want)
+	}
+	r.set(Settings{Stage: "3", Seed: "9", Engine: "seq"})
+	r.Hold(false)
+	if got := r.show(10); got.Frame != 100 || got.Hash != r.replayed() {
+		t.Errorf("%+v", got)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/dandyscope/dandyscope/game"
@@ -11,9 +12,10 @@ import (
 
 // Who gives the input. The bot and the paper's capture go by the game's own names.
 const (
-	you  = "you"
-	bot  = "bot"
-	file = "file"
+	you   = "you"
+	bot   = "bot"
+	paper = "paper"
+	file  = "file"
 )
 
 // Settings are the page's form, as text. Those not named here are the flags of "dandy run".
@@ -55,7 +57,7 @@ func newPlan(s Settings) (plan, error) {
 		fallthrough
 	case bot:
 		flags["stage"], flags["seed"] = s.Stage, s.Seed
-	case "paper":
+	case paper:
 	default:
 		return plan{}, errors.New("the player must be you, bot or paper")
 	}
@@ -70,6 +72,7 @@ func newPlan(s Settings) (plan, error) {
 	if err == nil && r.Width*3 != r.Height*4 || err == nil && r.Width == 0 {
 		err = errors.New("the picture must be 4:3, such as 640x480")
 	}
+	s.Stage, s.Seed = strconv.Itoa(r.Stage), strconv.FormatUint(uint64(r.Seed), 10)
 	return plan{s, r}, err
 }
 
@@ -83,7 +86,7 @@ func (p plan) recipes() (own, other game.Recipe) {
 
 // sameStart reports whether the two plans have the same input from the same place.
 func (p plan) sameStart(q plan) bool {
-	return p.Player == q.Player && p.Stage == q.Stage && p.Seed == q.Seed
+	return p.Player == q.Player && (p.Player == paper || p.Stage == q.Stage && p.Seed == q.Seed)
 }
 
 // continues reports whether a run begun under q is also the beginning of a run
@@ -92,12 +95,15 @@ func (p plan) sameStart(q plan) bool {
 func (p plan) continues(q plan) bool {
 	a, b := p.task, q.task
 	sameTasks := p.Engine == q.Engine && a.SPEs == b.SPEs && a.Schedule == b.Schedule && a.Collisions == b.Collisions
-	taskFault := a.Fault != a.Reference().Fault
-	return p.sameStart(q) && a.Fault == b.Fault && a.Clock == b.Clock && a.Uptime == b.Uptime && (sameTasks || !taskFault)
+	return p.sameStart(q) && a.Fault == b.Fault && a.Clock == b.Clock && a.Uptime == b.Uptime && (sameTasks || !p.hasTaskFault())
 }
 
+func (p plan) hasTaskFault() bool { return p.task.Fault != p.task.Reference().Fault }
+
 // withStartOf returns p with the input of a run that is under way.
-func (p plan) withStartOf(r game.Recipe) plan {
+func (p plan) withStartOf(q plan) plan {
+	r := q.task
+	p.Stage, p.Seed = q.Stage, q.Seed
 	p.task.Input, p.task.Capture, p.task.Seed, p.task.Stage = r.Input, r.Capture, r.Seed, r.Stage
 	return p
 }

@@ -13,6 +13,11 @@ type Status struct {
 	Detail string    `json:"detail"`
 	Frame  int       `json:"frame"`
 	Hash   string    `json:"hash"`
+	Run    int       `json:"run"`
+	Played bool      `json:"played"`
+	Parted int       `json:"parted"`
+	Stage  string    `json:"stage"`
+	Seed   string    `json:"seed"`
 	Source string    `json:"source"`
 	Length int       `json:"length"`
 	Load   []float64 `json:"load"`
@@ -30,6 +35,7 @@ func (c *Cabinet) Status() Status {
 	audio := c.session.Audio()
 	s := Status{
 		State: c.state, Detail: c.detail, Source: c.source,
+		Run: c.runs, Played: c.played, Parted: c.partedAt, Stage: c.plan.Stage, Seed: c.plan.Seed,
 		Frame: c.session.Frame(), Hash: fmt.Sprintf("%016x", c.session.Hash()),
 		Load: c.meters.load, FPS: c.meters.fps, StepMS: c.meters.stepMS, DrawMS: c.meters.drawMS,
 		Width: c.plan.task.Width, Height: c.plan.task.Height,
