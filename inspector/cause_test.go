@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/dandyscope/dandyscope/inspector"
+	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
 func TestTheCasesOfCausesHold(t *testing.T) {
@@ -67,7 +68,7 @@ func TestOnlyARaceThatCanReachTheDifferenceIsItsCause(t *testing.T) {
 	}
 	for name, c := range map[string]struct{ script, want string }{
 		"many frames earlier, behind a harmless race": {
-			race + idle + "900 walk 0 5 route>npc; 900 npc.x=1|2", `missing-dependency.* carve.*plan.*\n.*\nWhen: in frame 1 of ., 899 before`,
+			race + idle + "900 walk 0 5 route>npc; 900 npc.x=1|2", `missing-dependency.* carve.*plan.*\n.*\nWhen: in frame 1 of ., which is 899 frames before`,
 		},
 		"through two steps that are not logged": {
 			race + "2 smooth 0 5 route>path.next; 2 npc.x=0; 3 walk 0 5 path>npc.x; 3 npc.x=1|2", `missing-dependency.* carve.*plan`,
@@ -84,6 +85,10 @@ func TestOnlyARaceThatCanReachTheDifferenceIsItsCause(t *testing.T) {
 		"between a whole and its part": {"1 push 10|60 20|70 >npc; 1 aim 30 40 npc.x>gun.angle; 1 gun.angle=1|2", `missing-dependency.* push.*npc\.x.*aim`},
 		"beside a counter that the same tasks share": {
 			race + "1 walk 80 90 route,stats.n>npc.x,stats.n; 1 fx 80 90 stats.n>stats.n; 1 stats.n=2; 1 npc.x=1|2", `(?s)missing-dependency.* carve.*Also: .*stats\.n`,
+		},
+		"after the frames have restarted": {
+			"1 npc.x=0;" + idle + "1 carve 10|60 20|70 >mesh; 1 plan 30 40 mesh>route; 1 npc.x=0; 2 walk 0 5 route>npc; 2 npc.x=1|2",
+			`missing-dependency.*\n.*\nWhen: in frame 1 of section 2`,
 		},
 		"when the value is far off after a large one": {"0 npc.x=1000000000; 1 walk 0 5 >npc.x; 1 npc.x=0.5|300", `unknown`},
 	} {
@@ -126,5 +131,35 @@ func TestEveryDistinctHazardIsListedUnlessIgnored(t *testing.T) {
 		if strings.Join(got, ",") != want {
 			t.Errorf("ignoring %q: %v", ignore, got)
 		}
+	}
+}
+
+func TestAtomicWritesNeedNoOrderAmongThemselves(t *testing.T) {
+	const adders = `{"frame":0,"task":"fxA","start":0,"end":5,"atomic":["stats"]}
+{"frame":0,"task":"fxB","start":0,"end":5,"reads":["stats"],"writes":["stats"],"atomic":["stats"]}
+`
+	for log, want := range map[string]int{adders: 0, adders + `{"frame":0,"task":"hud","start":0,"end":5,"reads":["stats"]}` + "\n": 2} {
+		f := openText(t, log)
+		for _, format := range []string{"jsonl", "csv", "chrome", "trace"} {
+			if found := hazardsOf(t, openText(t, exported(t, f, format))); len(found) != want {
+				t.Errorf("as %s: %+v", format, found)
+			}
+		}
+	}
+}
+
+func TestTheRecorderMarksAtomicWrites(t *testing.T) {
+	recorded := new(trace.Trace)
+	r := trace.NewRecorder(recorded, trace.Header{})
+	start := r.Start("start", "", "main")
+	start.End()
+	for _, lane := range []string{"one", "two"} {
+		r.Start("count", "", lane).After(start).Atomic("stats").Writes("door").End()
+	}
+	if err := errors.Join(r.EndFrame(0), r.Close()); err != nil {
+		t.Fatal(err)
+	}
+	if found := hazardsOf(t, inspector.FromTrace("run", recorded)); len(found) != 1 || found[0].Bytes[0] != "door" {
+		t.Errorf("%+v", found)
 	}
 }

@@ -60,19 +60,19 @@ func (l *lab) Rerun(change Change) ([2]*trace.Trace, error) {
 }
 
 func (l *lab) Repeats(side int, again *trace.Trace) (bool, error) {
-	frame, opts := l.was.Frame-int64(side)*l.opts.Offset, l.opts
+	frame, opts := l.was.Place()-int64(side)*l.opts.Offset, l.opts
 	if _, found := again.Find(frame); !found {
 		return false, errors.ErrUnsupported
 	}
 	opts.Offset, opts.Range = 0, ""
 	first, err := diff.FirstDifference(l.ctx, l.files[side].run(), FromTrace("again", again).run(), opts)
-	return first == nil || first.Frame > frame, err
+	return first == nil || first.Place() > frame, err
 }
 
 func (l *lab) Gone(again [2]*trace.Trace) (bool, error) {
 	was := l.was
-	atA, foundA := again[0].Find(was.Frame)
-	atB, foundB := again[1].Find(was.Frame - l.opts.Offset)
+	atA, foundA := again[0].Find(was.Place())
+	atB, foundB := again[1].Find(was.Place() - l.opts.Offset)
 	if !foundA || !foundB {
 		return false, nil
 	}
@@ -80,8 +80,8 @@ func (l *lab) Gone(again [2]*trace.Trace) (bool, error) {
 	switch {
 	case first == nil:
 		return err == nil, err
-	case first.Frame != was.Frame || was.Event != "":
-		return first.Frame > was.Frame, nil
+	case first.Place() != was.Place() || was.Event != "":
+		return first.Place() > was.Place(), nil
 	}
 	// Something else may still differ in this frame, such as a second race of the same sort.
 	frameA, errA := again[0].Frame(atA)

@@ -51,19 +51,20 @@ type Cause struct {
 
 	// evidence is the instances of the hazard behind it, the likeliest first.
 	evidence *group
+	name     func(int64) string // of a frame, or nil
 }
 
 // Notes says in sentences what the summary leaves out: when, where in the
 // source, and what else is wrong.
 func (c *Cause) Notes() []string {
 	var notes []string
-	frame := fmt.Sprint("frame ", c.Frame)
+	frame := frameName(c.name, c.Frame)
 	if c.Side != "" {
 		frame += " of " + strings.ToUpper(c.Side)
 	}
 	switch {
 	case c.Earlier > 0:
-		notes = append(notes, fmt.Sprintf("When: in %s, %d before the difference shows.", frame, c.Earlier))
+		notes = append(notes, fmt.Sprintf("When: in %s, which is %d %s before the difference shows.", frame, c.Earlier, [...]string{"frame", "frames"}[min(c.Earlier-1, 1)]))
 	case c.Overlapped:
 		notes = append(notes, fmt.Sprintf("When: the two overlap in %s.", frame))
 	}

@@ -17,6 +17,15 @@ type Side struct {
 	Work     func(at int) (*trace.Work, error)
 	Lanes    []string
 	HasTasks bool
+	// Name, unless nil, says what to call a frame whose number is not the one in the log.
+	Name func(number int64) string
+}
+
+func frameName(name func(int64) string, number int64) string {
+	if name != nil {
+		return name(number)
+	}
+	return fmt.Sprint("frame ", number)
 }
 
 // A Question names the first difference between two runs.
@@ -75,7 +84,8 @@ func analyse(q Question, rows int) (*analysis, error) {
 	a := &analysis{states: s}
 	if q.PartedAt != nil {
 		a.unknown = s.cause(Unknown, fmt.Sprintf(
-			"The runs already differ in frame %d, before the range that was compared. Compare from there to find the cause.", *q.PartedAt))
+			"The runs already differ in %s, before the range that was compared. Compare from there to find the cause.",
+			frameName(q.Sides[0].Name, *q.PartedAt)))
 		a.unknown.Untestable = true
 		return a, nil
 	}
@@ -126,7 +136,8 @@ func (a *analysis) weigh(walks [2]*walk, groups []*group) {
 		a.unknown = a.cause(Unknown, fmt.Sprintf("No task declares a write of %s, so no race between tasks is known to reach it.", a.subject()))
 	}
 	if a.walked > 0 {
-		a.unknown.Summary += fmt.Sprintf(" The search went back only as far as frame %d.", a.Sides[0].Number(max(a.Sides[0].At-a.walked, 0)))
+		a.unknown.Summary += fmt.Sprintf(" The search went back only as far as %s.",
+			frameName(a.Sides[0].Name, a.Sides[0].Number(max(a.Sides[0].At-a.walked, 0))))
 	}
 }
 
@@ -148,7 +159,7 @@ const maxOthers = 4
 
 // headline completes a cause with the hazards that are not it.
 func (a *analysis) headline(c Cause) Cause {
-	c.Others = nil
+	c.Others, c.name = nil, a.Sides[0].Name
 	for _, other := range slices.Concat(a.likely, a.unlikely) {
 		if g := other.evidence; g != nil && g.isHazard() && len(c.Others) < maxOthers && !c.Same(&other) {
 			c.Others = append(c.Others, other)

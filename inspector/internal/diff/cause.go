@@ -61,6 +61,9 @@ func (p *Pair) Question(ctx context.Context, r *Report) (cause.Question, error) 
 			Frame: func(at int) (*trace.Frame, error) { return run.Scan()(at) },
 			Work:  func(at int) (*trace.Work, error) { return run.ScanWork()(at) },
 		}
+		if run.Sections {
+			q.Sides[i].Name = p.where
+		}
 		if run.trace != nil {
 			q.Sides[i].Frame = run.trace.Frame
 		}
@@ -72,8 +75,8 @@ func (p *Pair) Question(ctx context.Context, r *Report) (cause.Question, error) 
 	whole.Range = ""
 	first, err := FirstDifference(ctx, p.runs[0], p.runs[1], whole)
 	// Runs that part early and then agree for a while have parted afresh.
-	if first != nil && first.Frame < r.First.Frame && r.LastEqual == nil {
-		q.PartedAt = &first.Frame
+	if first != nil && first.place < r.First.place && r.LastEqual == nil {
+		q.PartedAt = &first.place
 	}
 	return q, err
 }

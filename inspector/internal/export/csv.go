@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/csv"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -64,8 +65,10 @@ func CSV(ctx context.Context, out *bufio.Writer, s Source) error {
 	if s.Totals.Events > 0 {
 		t.column("event")
 	}
-	if err := s.each(ctx, out, false, func(f *trace.Frame, _ *trace.Work) {
+	atomic := false // only a log's tasks have such names, and few of those
+	if err := s.each(ctx, out, s.Format != "", func(f *trace.Frame, w *trace.Work) {
 		eachRecord(f, func(_ string, r *trace.Record) { t.columnsOf(r) })
+		atomic = atomic || w != nil && slices.ContainsFunc(w.Accesses, func(a trace.Access) bool { return a.Op == trace.Atomic })
 	}); err != nil {
 		return err
 	}
@@ -73,6 +76,9 @@ func CSV(ctx context.Context, out *bufio.Writer, s Source) error {
 		for name := range strings.FieldsSeq("task lane start end reads writes after detail") {
 			t.column(name)
 		}
+	}
+	if atomic {
+		t.column("atomic")
 	}
 	if len(t.names) > importer.MaxFields {
 		return fmt.Errorf("a table cannot hold its %d different fields; export it to jsonl", len(t.names))
