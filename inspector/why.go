@@ -4,8 +4,8 @@ package inspector
 
 import (
 	"context"
-	"os"
 
+	"github.com/dandyscope/dandyscope/inspector/internal/repeat"
 	"github.com/dandyscope/dandyscope/inspector/internal/why"
 )
 
@@ -23,17 +23,9 @@ const Fragile = why.Fragile
 // one at a time, and reports each that changes its log.
 func Why(ctx context.Context, opts WhyOptions, read OpenOptions) (*WhyReport, error) {
 	return why.Why(ctx, opts, func(ctx context.Context, a, b string, opts CompareOptions) (*Report, error) {
-		var files [2]*File
-		for i, path := range [...]string{a, b} {
-			f, err := os.Open(path)
-			if err != nil {
-				return nil, err
-			}
-			defer f.Close()
-			if files[i], err = Open(ctx, "the log", f, read); err != nil {
-				return nil, err
-			}
-		}
-		return Compare(ctx, files[0], files[1], opts)
+		// A run that goes wrong may log anything, and is still to be compared.
+		together := read
+		together.AnyText = a != b
+		return CompareSources(ctx, onDisk(repeat.Log{Name: "the log", Path: a}), onDisk(repeat.Log{Name: "the log", Path: b}), together, opts)
 	})
 }

@@ -4,7 +4,6 @@ package main
 
 import (
 	"errors"
-	"time"
 
 	"github.com/dandyscope/dandyscope/inspector"
 )
@@ -12,11 +11,13 @@ import (
 var _ = register[repeatCommand]("repeat", "Run your own program several times and compare its logs.")
 
 type repeatCommand struct {
-	Command []string      `arg:"" help:"The program and its arguments, after --. No shell is involved."`
-	Runs    int           `default:"5" placeholder:"5" help:"How many times to run it."`
-	Timeout time.Duration `default:"10m" placeholder:"10m" help:"The time limit for each run."`
-	Out     string        `short:"o" placeholder:"DIR" help:"Where to keep the logs that differ, in place of the temporary folder."`
-	Golden  string        `placeholder:"FILE" help:"A log or trace that each run must also equal, strictly."`
+	commandFlags
+	Runs     int      `default:"5" placeholder:"5" help:"How many times to run it."`
+	Out      string   `short:"o" placeholder:"DIR" help:"Where to keep the logs that differ, in place of the temporary folder."`
+	Golden   string   `placeholder:"FILE" help:"A log or trace that each run must also equal, strictly."`
+	Pin      []string `placeholder:"CLASS" help:"Hold these classes of dandy why still, such as wall-clock,os-random, or all."`
+	Vary     bool     `xor:"vary" help:"Pin every class in run 1, and in later runs vary all that --pin does not name."`
+	VaryOnly []string `xor:"vary" placeholder:"CLASS" help:"The same, but vary only these."`
 	reportFlags
 	compareFlags
 	readFlags
@@ -30,6 +31,7 @@ Exits 0 if all runs agree, 1 if one differs or fails after others have not, and 
 Examples:
   dandy repeat -- ./game --replay demo.rec
   dandy repeat --golden demo.log -- ./game --replay demo.rec
+  dandy repeat --vary -- ./game --replay demo.rec
   dandy repeat --runs 8 --junit report.xml -- ./game --threads {run} --log {out}`
 }
 
@@ -37,9 +39,21 @@ func (c *repeatCommand) Run(con *console) error {
 	if err := c.checkOutputs(con, c.Golden); err != nil {
 		return err
 	}
+	input, err := c.input()
+	if err != nil {
+		return err
+	}
+	if c.Vary {
+		c.VaryOnly = []string{"all"}
+	}
+	flags := spellFlags(c.compareFlags, c.readFlags)
+	if c.Stdin != "" {
+		flags = append(flags, "--stdin", c.Stdin)
+	}
 	line := con.progress()
 	report, err := inspector.Repeat(con.ctx, inspector.RepeatOptions{
 		Command: c.Command, Runs: c.Runs, Timeout: c.Timeout, Dir: c.Out, Golden: c.Golden, Compare: c.compareOptions(),
+		Stdin: input, Pin: c.Pin, Vary: c.VaryOnly, Flags: flags,
 		Progress: func(run int) { line.showf("run %d of %d", run, c.Runs) },
 	}, c.openOptions())
 	line.clear()

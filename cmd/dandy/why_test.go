@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -35,6 +36,10 @@ func TestWhyGivesCommandsThatShowAndRepeatTheCause(t *testing.T) {
 	cause := report.Causes[0]
 	if cause.Class != "time-zone" || cause.First.Field != "hour" {
 		t.Errorf("%+v", cause)
+	}
+
+	if got := dandy(t, typed(t, cause.Repeat)...); got.status != exitFound || !strings.Contains(got.stdout, "sun.hour") {
+		t.Errorf("%s: %+v", cause.Repeat, got)
 	}
 
 	s := inBackground(t, nil, append(typed(t, cause.Open), "--no-browser")...)
@@ -66,6 +71,32 @@ func TestOpenRefusesAFailureThatItCannotShow(t *testing.T) {
 		}
 		if got := dandy(t, "open", log, "--no-browser", "--failure", path); got.status != exitUnable || !strings.Contains(got.stderr, want) || !strings.Contains(got.stderr, path) {
 			t.Errorf("%+v", got)
+		}
+	}
+}
+
+func TestRepeatPinsAndVariesAndSuggestsWhy(t *testing.T) {
+	const pidGame = `echo "{\"step\":3,\"object\":\"dice\",\"seed\":$$}"`
+	for _, c := range []struct {
+		game, flags string
+		status      int
+		says        string
+	}{
+		{pidGame, "", exitFound, "dandy why --frame-key step -- sh -c 'echo "},
+		{pidGame, "--pin process-id", exitFine, "Equal"},
+		{pidGame, "--pin all", exitFine, "Equal"},
+		{pidGame, "--pin wall-clock,os-random", exitFound, "dice.seed"},
+		{zoneGame, "", exitFine, "Equal"},
+		{zoneGame, "--vary", exitFound, "sun.hour"},
+		{zoneGame, "--vary --pin time-zone", exitFine, "Equal"},
+		{zoneGame, "--vary-only locale", exitFine, "Equal"},
+		{zoneGame, "--pin clock", exitUnable, `"clock" is not a class: choose from addresses, wall-clock`},
+		{zoneGame, "--vary --pin all", exitUnable, "nothing is left to vary"},
+		{zoneGame, "--stdin no-such-file", exitUnable, "no-such-file"},
+	} {
+		got := dandy(t, slices.Concat([]string{"repeat", "--out", t.TempDir(), "--frame-key", "step"}, strings.Fields(c.flags), []string{"--", "sh", "-c", c.game})...)
+		if got.status != c.status || !strings.Contains(got.stdout+got.stderr, c.says) || strings.Contains(got.stdout, "dandy why") != (c.status == exitFound) {
+			t.Errorf("%s: %+v", c.flags, got)
 		}
 	}
 }

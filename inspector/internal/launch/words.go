@@ -3,8 +3,11 @@
 package launch
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/diff"
 )
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
@@ -18,4 +21,13 @@ func Line(words []string) string {
 		}
 	}
 	return strings.Join(quoted, " ")
+}
+
+// Quote indents each line of what a command printed on a line of its own, in a form that is safe for a terminal.
+func Quote(text string) string {
+	var b strings.Builder
+	for line := range strings.Lines(text) {
+		fmt.Fprintf(&b, "\n  %s", diff.Printable(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")))
+	}
+	return b.String()
 }

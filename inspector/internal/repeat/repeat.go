@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/dandyscope/dandyscope/inspector/internal/diff"
+	"github.com/dandyscope/dandyscope/inspector/internal/launch"
+	"github.com/dandyscope/dandyscope/inspector/internal/pin"
 )
 
 // Options say what to run and how to compare it.
@@ -27,6 +29,12 @@ type Options struct {
 	Dir     string        // where logs that differ are kept; empty for a new temporary folder
 	Compare diff.Options
 	Golden  string // a file that each run must also equal, strictly
+	Stdin   []byte // what each run reads on standard input
+	// Pin names the classes of "dandy why" to hold still, or "all". Vary names
+	// those that runs after the first vary, with all others pinned.
+	Pin, Vary []string
+	// Flags are those for reading and comparing, to be repeated in the command that the report suggests.
+	Flags []string
 	// Progress is called before each run.
 	Progress func(run int)
 }
@@ -40,6 +48,8 @@ type Report struct {
 	Runs []Run `json:"runs"`
 	// Golden compares that file, as A, with the first run that does not equal it.
 	Golden *diff.Report `json:"golden,omitempty"`
+	// Why is a command line that looks for the cause, if runs differ.
+	Why string `json:"why,omitempty"`
 
 	command []string
 }
@@ -78,13 +88,18 @@ func Repeat(ctx context.Context, opts Options, logs Logs) (report *Report, err e
 			return nil, fmt.Errorf("--golden: %w", err)
 		}
 	}
-	dir, err := makeDir(opts.Dir)
+	series, err := pin.NewSeries(opts.Pin, opts.Vary)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := launch.MakeFolder(opts.Dir, "dandy-repeat-")
 	if err != nil {
 		return nil, err
 	}
 	report = &Report{command: opts.Command}
+	folder := filepath.Join(dir, "work")
 	defer func() {
-		if err != nil || report.Verdict == diff.Equal {
+		if _ = os.RemoveAll(folder); err != nil || report.Verdict == diff.Equal {
 			_ = os.RemoveAll(dir) // it is new, and holds only this call's logs
 		} else {
 			_ = os.Remove(dir) // only if it is empty
@@ -98,9 +113,14 @@ func Repeat(ctx context.Context, opts Options, logs Logs) (report *Report, err e
 			opts.Progress(number)
 		}
 		run := Run{Name: fmt.Sprint("run ", number), Log: filepath.Join(dir, fmt.Sprintf("run-%d.log", number))}
-		if err := execute(ctx, opts, number, &run); err != nil {
+		outcome, err := launch.Run(ctx, launch.Job{
+			Command: opts.Command, Number: number, Log: run.Log, Stdin: opts.Stdin, Timeout: opts.Timeout,
+			Setting: series.Setting(number), Folder: folder,
+		})
+		if err != nil {
 			return nil, err
 		}
+		run.Seconds, run.Error, run.Stderr = outcome.Took.Seconds(), outcome.Error, outcome.Stderr
 		report.Runs = append(report.Runs, run)
 		last := &report.Runs[number-1]
 		if err := last.compare(ctx, &peers, logs, opts); err != nil {
@@ -110,7 +130,14 @@ func Repeat(ctx context.Context, opts Options, logs Logs) (report *Report, err e
 			break
 		}
 	}
-	return report, report.conclude(ctx, &peers)
+	if err := report.conclude(ctx, &peers); err != nil {
+		return nil, err
+	}
+	report.Warnings = append(report.Warnings, series.Skipped...)
+	if report.Verdict != diff.Equal && report.Verdict != diff.NothingCompared && len(report.Runs) > 1 {
+		report.Why = launch.Line(slices.Concat([]string{"dandy", "why"}, opts.Flags, []string{"--"}, opts.Command))
+	}
+	return report, nil
 }
 
 func (o *Options) check() error {
@@ -125,20 +152,6 @@ func (o *Options) check() error {
 	return o.Compare.Check()
 }
 
-// makeDir makes a folder of its own, so that nothing of the user's is overwritten or removed.
-func makeDir(parent string) (dir string, err error) {
-	if parent != "" {
-		err = os.MkdirAll(parent, 0o777)
-	}
-	if err == nil {
-		dir, err = os.MkdirTemp(parent, "dandy-repeat-")
-	}
-	if err != nil {
-		return "", fmt.Errorf("cannot make a folder for the logs: %w", err)
-	}
-	return filepath.Abs(dir)
-}
-
 func (run *Run) log() Log { return Log{run.Name, run.Log} }
 
 // compare adds the run's log to peers, and removes it if an earlier log says the same.
@@ -147,7 +160,7 @@ func (run *Run) compare(ctx context.Context, peers *diff.Peers, logs Logs, opts 
 		if run.Log = ""; run.Error == "" && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		run.Error = cmp.Or(run.Error, "wrote no log at the path given as {out}")
+		run.Error = cmp.Or(run.Error, launch.NoLog)
 	}
 	if run.Error != "" {
 		return nil

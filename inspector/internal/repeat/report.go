@@ -9,6 +9,7 @@ import (
 
 	"github.com/dandyscope/dandyscope/inspector/internal/cireport"
 	"github.com/dandyscope/dandyscope/inspector/internal/diff"
+	"github.com/dandyscope/dandyscope/inspector/internal/launch"
 )
 
 // String returns the report for a person, without the warnings.
@@ -25,10 +26,7 @@ func (r *Report) String() string {
 	var kept []string
 	for _, run := range r.Runs {
 		if run.Stderr != "" {
-			fmt.Fprintf(&b, "The standard error of %s ends:\n", run.Name)
-			for line := range strings.Lines(run.Stderr) {
-				fmt.Fprintf(&b, "  %s\n", diff.Printable(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")))
-			}
+			fmt.Fprintf(&b, "The standard error of %s ends:%s\n", run.Name, launch.Quote(run.Stderr))
 		}
 		if run.Log != "" {
 			kept = append(kept, diff.Printable(run.Log))
@@ -40,6 +38,9 @@ func (r *Report) String() string {
 	}
 	if len(kept) > 0 {
 		fmt.Fprintf(&b, "\nKept a log of each different run:\n  %s\n", strings.Join(kept, "\n  "))
+	}
+	if r.Why != "" {
+		fmt.Fprintf(&b, "\nTo find the cause:\n  %s\n", r.Why)
 	}
 	return b.String()
 }

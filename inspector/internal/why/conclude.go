@@ -37,7 +37,7 @@ func (s *search) conclude(dir string) {
 		if c.First == nil {
 			return math.MaxInt64
 		}
-		return c.First.Frame
+		return c.First.Place()
 	}
 	slices.SortStableFunc(r.Causes, func(a, b *Cause) int {
 		return cmp.Or(cmp.Compare(frame(a), frame(b)), strings.Compare(a.Class, b.Class))
@@ -152,6 +152,8 @@ func (d *difference) phrase() string {
 		return "a run " + diff.Printable(d.failure)
 	case first == nil && d.report.Verdict == diff.Shorter:
 		return "one log ends before the other"
+	case first == nil && len(d.report.Gaps) > 0:
+		return "the records agree, but there is " + d.report.Gaps[0].Summary + ","
 	case first == nil:
 		return "the logs hold different things"
 	}
@@ -168,7 +170,7 @@ func (d *difference) phrase() string {
 	if len(subject) > longest {
 		subject = strings.ToValidUTF8(subject[:longest], "") + "…"
 	}
-	return fmt.Sprintf("%s parts at frame %d", diff.Printable(subject), first.Frame)
+	return strings.TrimSuffix(diff.Printable(subject)+" parts at "+diff.At(first), " at ")
 }
 
 // A panel is what the inspector's Why panel shows, from the link key "failure".
@@ -206,9 +208,9 @@ func (s *search) keep(dir string, c *Cause, runs [2]*run, sides [2]string, d *di
 	}
 	c.Repeat = launch.Line(slices.Concat([]string{"dandy", "repeat"}, repeatFlags, s.opts.Flags, []string{"--"}, command))
 
-	p := panel{Kind: "divergence", Summary: "Diverged: " + d.phrase() + ".", Details: []string{"To see it again: " + c.Repeat}}
+	p := panel{Kind: "divergence", Summary: "Diverged: " + strings.TrimSuffix(d.phrase(), ",") + ".", Details: []string{"To see it again: " + c.Repeat}}
 	if c.First != nil {
-		p.Frame, p.Summary = c.First.Frame, d.report.Summary
+		p.Frame, p.Summary = c.First.Place(), d.report.Summary
 	}
 	p.Cause.Class, p.Cause.Proof, p.Cause.Summary, p.Cause.Cure, p.Cause.Experiment = c.Class, c.Proof, c.Summary, c.Cure, c.Experiment
 	text, _ := json.MarshalIndent(p, "", "  ")

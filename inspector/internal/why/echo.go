@@ -61,7 +61,7 @@ func (s *search) beyond(a, b *run, findings []*finding) *difference {
 // moves says whether any variation of a finding's class changes those fields.
 func (s *search) moves(f *finding, glob string) bool {
 	opts := s.opts.Compare
-	opts.Only = []string{glob}
+	opts.Only, opts.Strict = []string{glob}, false
 	differs := func(b *run) bool {
 		d := s.differUnder(f.a, b, opts)
 		return d != nil && (d.report == nil || d.report.Verdict != diff.NothingCompared)
@@ -134,7 +134,7 @@ func (s *search) dropEchoes() {
 		}
 		// Each disturbs the other, and the one that was dropped showed sooner: it may have been the cause after all.
 		for _, other := range s.findings {
-			if first := other.own.first(); f.class == pin.WallClock && other.hides && disturbed(f.class, other.a, other.b) && first != nil && first.Frame > began.Frame {
+			if first := other.own.first(); f.class == pin.WallClock && other.hides && disturbed(f.class, other.a, other.b) && first != nil && first.Place() > began.Place() {
 				other.rival = f.class
 			}
 		}

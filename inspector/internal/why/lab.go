@@ -76,13 +76,16 @@ func (l *lab) calibrate(plain *run) {
 	l.patience = 3*plain.Computed + 250*time.Millisecond
 	// A variation that makes the program hang should not cost the whole limit each time.
 	l.timeout = min(l.timeout, time.Minute+50*max(plain.Took, plain.Computed))
-	l.opts.Compare.Quick = true
+	l.opts.Compare = diff.OfOneProgram(l.opts.Compare)
+	l.opts.Compare.Quick, l.opts.Compare.Strict = true, true
 	report, err := l.compare(l.ctx, plain.log, plain.log, l.opts.Compare)
 	switch {
 	case err != nil:
 		l.err = cmp.Or(l.ctx.Err(), fmt.Errorf("the command left a log that cannot be read (%w)", err))
 	case report.Verdict == diff.NothingCompared:
 		l.err = errors.New("the command's log holds nothing to compare: " + report.Summary)
+	case report.Verdict == diff.Incomplete:
+		l.opts.Compare.Strict = false // every log of it has that gap, so it tells no two apart
 	}
 }
 

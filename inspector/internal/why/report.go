@@ -83,11 +83,3 @@ func (r *Report) String() string {
 	}
 	return b.String()
 }
-
-func quoteStderr(text string) string {
-	var b strings.Builder
-	for line := range strings.Lines(text) {
-		fmt.Fprintf(&b, "\n  %s", diff.Printable(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")))
-	}
-	return b.String()
-}

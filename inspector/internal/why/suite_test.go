@@ -45,6 +45,7 @@ c hash cpu_time arrival: wall-clock thread-order
 *c pointer parse local_hour: addresses locale time-zone
 *c pointer pool own_slots: addresses
 c cpu_time own_slots paced: wall-clock
+*c noisy seeded unset utc_hour: uninitialised
 *static dice: wall-clock
 *static unset sines: uninitialised cpu-features
 static arrival: thread-order
@@ -104,6 +105,7 @@ node format: locale
 node unseeded date in_order: os-random wall-clock
 
 *c own_slots pool:
+*c noisy seeded own_slots utc_hour:
 *c spin:
 *c paced timer:
 *c child cancel:

@@ -94,7 +94,7 @@ func (s *search) shows(f *finding, r *run, want *difference) bool {
 	if got == nil {
 		got = s.differ(f.a, r).first()
 	}
-	return got != nil && got.Frame <= want.first().Frame && fieldGlob(got) == fieldGlob(want.first())
+	return got != nil && got.Place() <= want.first().Place() && fieldGlob(got) == fieldGlob(want.first())
 }
 
 var (

@@ -133,7 +133,7 @@ func (s *search) checkPlain() bool {
 		good = s.plain[1]
 	}
 	if s.err == nil && good.Error != "" {
-		s.err = fmt.Errorf("the command %s%s", good.Error, quoteStderr(good.Stderr))
+		s.err = fmt.Errorf("the command %s%s", good.Error, launch.Quote(good.Stderr))
 	}
 	if s.err != nil {
 		return false

@@ -1,5 +1,6 @@
 // Each argument names a part, which gives one object its value in each frame.
-// With "hash" first, only a checksum of them all is logged.
+// With "hash" first, only a checksum of them all is logged. With "noisy" first, threads
+// log them as plain text, in whatever order they come, with a timestamp and an address.
 #define _GNU_SOURCE
 #include <dirent.h>
 #include <fcntl.h>
@@ -237,17 +238,34 @@ static const struct { const char *name; u64 (*value)(int); } parts[] = {
   PART(allocate), PART(read_clock),
 };
 
+static int now;
+static char **names;
+static u64 values[64];
+static void *say(void *id) {
+  struct timespec t;
+  struct tm day;
+  char stamp[32];
+  clock_gettime(CLOCK_REALTIME, &t);
+  strftime(stamp, sizeof stamp, "%Y-%m-%d %H:%M:%S", localtime_r(&t.tv_sec, &day));
+  printf("[%s.%03ld] frame=%d object=%s value=%llu at %p\n", stamp, t.tv_nsec / 1000000, now, names[(long)id], (unsigned long long)values[(long)id], (void *)&t);
+  return 0;
+}
+
 int main(int argc, char **argv) {
-  int hashed = !strcmp(argv[1], "hash");
+  int hashed = !strcmp(argv[1], "hash"), noisy = !strcmp(argv[1], "noisy");
+  names = argv + 2;
   for (int frame = 0; frame < FRAMES; frame++) {
     u64 h = 0;
-    for (int a = 1 + hashed; a < argc; a++) {
+    for (int a = 1 + hashed + noisy; a < argc; a++) {
       size_t p = 0;
       while (strcmp(parts[p].name, argv[a])) if (++p == sizeof parts / sizeof *parts) return 2;
       u64 value = parts[p].value(frame);
       h = mix(h, value);
-      if (!hashed) printf("{\"frame\":%d,\"object\":\"%s\",\"value\":\"v%llu\"}\n", frame, argv[a], (unsigned long long)value);
+      if (noisy) values[a - 2] = value;
+      else if (!hashed) printf("{\"frame\":%d,\"object\":\"%s\",\"value\":\"v%llu\"}\n", frame, argv[a], (unsigned long long)value);
     }
+    now = frame;
+    if (noisy) in_threads(argc - 2, say);
     if (hashed) printf("{\"frame\":%d,\"hash\":\"%016llx\"}\n", frame, (unsigned long long)h);
   }
 }
