@@ -27,7 +27,8 @@ const (
 	private, fixed, anonymous = 0x2, 0x10, 0x20
 )
 
-// applyAddresses turns randomisation off in variations too, and moves things itself, so that they repeat.
+// applyAddresses turns randomisation off in variations too, and moves things itself, so that
+// they repeat. They stay in the usual ranges, by which a logged address is known to be noise.
 func applyAddresses(w *World, level Level) {
 	plan := w.plan()
 	plan.FixedAddresses, w.padding = true, new(int(level%64)*1072)
@@ -41,7 +42,6 @@ func applyAddresses(w *World, level Level) {
 		img.Inject(tracer.Mmap, 0, (pages<<10+pages)*page%(1<<30), 0, private|anonymous, ^uint64(0))
 	})
 	refuseFirstWish(plan, level)
-	plan.BottomUp = choose(level, false, false, true)
 	if choose(level, false, true, false) {
 		scatter(w)
 	}

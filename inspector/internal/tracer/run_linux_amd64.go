@@ -16,9 +16,8 @@ import (
 
 // The bits of personality(2).
 const (
-	noRandomise  = 0x0040000
-	compatLayout = 0x0200000
-	askPersona   = 0xffffffff
+	noRandomise = 0x0040000
+	askPersona  = 0xffffffff
 )
 
 const traceOptions = unix.PTRACE_O_EXITKILL | unix.PTRACE_O_TRACESYSGOOD | unix.PTRACE_O_TRACESECCOMP |
@@ -64,7 +63,7 @@ var Available = sync.OnceValue(func() error {
 func CanFixAddresses() error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	restore, err := addPersona(noRandomise)
+	restore, err := fixAddresses()
 	if err != nil {
 		return fmt.Errorf("address randomisation cannot be turned off here (%w)", err)
 	}
@@ -72,13 +71,10 @@ func CanFixAddresses() error {
 	return nil
 }
 
-// addPersona changes the calling thread, whose children inherit the change.
-func addPersona(bits uintptr) (restore func(), err error) {
-	if bits == 0 {
-		return func() {}, nil
-	}
+// fixAddresses changes the calling thread, whose children inherit the change.
+func fixAddresses() (restore func(), err error) {
 	old, _, _ := unix.RawSyscall(unix.SYS_PERSONALITY, askPersona, 0, 0)
-	if _, _, errno := unix.RawSyscall(unix.SYS_PERSONALITY, old|bits, 0, 0); errno != 0 {
+	if _, _, errno := unix.RawSyscall(unix.SYS_PERSONALITY, old|noRandomise, 0, 0); errno != 0 {
 		return nil, errno
 	}
 	return func() { _, _, _ = unix.RawSyscall(unix.SYS_PERSONALITY, old, 0, 0) }, nil
@@ -150,21 +146,13 @@ func Run(ctx context.Context, command Command, plan *Plan) (Result, error) {
 	return s.result, ctx.Err()
 }
 
-func (s *session) start(command Command) error {
-	var persona uintptr
+func (s *session) start(command Command) (err error) {
 	if s.plan.FixedAddresses {
-		persona |= noRandomise
-	}
-	restore, err := addPersona(persona)
-	if err != nil {
-		return fmt.Errorf("the command %w: personality: %w", ErrUnsupported, err)
-	}
-	defer restore()
-	if s.plan.BottomUp {
-		// Where it is refused, the layout only varies less.
-		if restore, err := addPersona(compatLayout); err == nil {
-			defer restore()
+		restore, err := fixAddresses()
+		if err != nil {
+			return fmt.Errorf("the command %w: personality: %w", ErrUnsupported, err)
 		}
+		defer restore()
 	}
 	s.root, err = syscall.ForkExec(command.Path, command.Args, &syscall.ProcAttr{
 		Env:   command.Env,

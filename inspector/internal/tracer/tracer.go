@@ -34,7 +34,6 @@ type Command struct {
 // are called from one goroutine, with the thread concerned stopped.
 type Plan struct {
 	FixedAddresses bool // no address randomisation
-	BottomUp       bool // mappings go upwards, as in Linux's old layout
 
 	// Clock keeps the time by which waits end. Without one they end by the real clock.
 	Clock Clock
