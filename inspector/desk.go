@@ -88,6 +88,14 @@ func (d *Desk) receive(ctx context.Context, params []byte, contents [][]byte) er
 	if d.desk != nil {
 		return d.desk.Grow(ctx, d.files)
 	}
+	for i := range d.files {
+		if f := &d.files[i]; f.Log != nil && !f.Growing {
+			var err error
+			if f.Trace, err = desk.Seekable(f.Trace); err != nil {
+				return err
+			}
+		}
+	}
 	if len(d.files) > 1 {
 		d.progress("Comparing", -1)
 	}

@@ -46,6 +46,8 @@ func (d *Desk) answer(ctx context.Context, question string, params []byte, files
 		return ask(params, d.desk.Difference)
 	case "log":
 		return ask(params, d.desk.Log)
+	case "text":
+		return ask(params, d.desk.Text)
 	case "history":
 		return ask(params, d.desk.History)
 	case "lanes":

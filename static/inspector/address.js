@@ -1,8 +1,8 @@
 // The URL is the view: this turns one into the other, and keeps the browser's history.
 
 import { fragment } from "../link.js";
-import { OPTIONS } from "./flags.js";
-import { change, frameNumber, placeOf, state, VIEW_DEFAULTS, watch, within } from "./state.js";
+import { joinList, OPTIONS } from "./flags.js";
+import { change, frameKey, placeOf, state, VIEW_DEFAULTS, watch, within } from "./state.js";
 
 /** @import {Summary} from "./answers" */
 /** @import {View} from "./plugin.js" */
@@ -27,7 +27,7 @@ const FORMS = {
   plot: /^(values|difference|log)$/,
   span: /^\d{1,10}:\d{1,10}$/,
   mode: /^(beside|overlay)$/,
-  pane: /^(timeline|profile|log)$/,
+  pane: /^(timeline|profile|log|text)$/,
   show: /^(events|all|differences|object)$/,
 };
 
@@ -43,7 +43,12 @@ export const pluginParams = {};
 
 /** @param {string} hash */
 export function parse(hash) {
-  const keys = Object.fromEntries(new URLSearchParams(hash.replace(/^#/, "")));
+  const query = new URLSearchParams(hash.replace(/^#/, ""));
+  const keys = Object.fromEntries(query);
+  // A list may also be given as its flag is, by repeating the key.
+  for (const [key, { form }] of Object.entries(OPTIONS)) {
+    if (form === "list" && query.getAll(key).length > 1) keys[key] = joinList(query.getAll(key));
+  }
   return {
     keys,
     sources: { a: keys.a || null, b: keys.b || null, pad: keys.pad || null, options: pick(keys, OPTION_KEYS) },
@@ -105,7 +110,7 @@ export function viewState(view, summary, numbers) {
 export function currentView() {
   if (!state.summary) return {};
   /** @type {View} */
-  const view = { frame: frameNumber(state.at) };
+  const view = { frame: frameKey(state.at) };
   for (const key of TEXT_KEYS) if (state[key] !== VIEW_DEFAULTS[key]) view[key] = state[key];
   // At the verdict a link without an object would select the verdict's.
   if (state.at === state.summary.verdict?.at) view.object = state.object;

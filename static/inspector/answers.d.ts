@@ -29,6 +29,13 @@ export interface Summary {
   /** Every side has measured spans. */
   profile: boolean;
   counters: string[];
+  /** A side has lines to show; and nothing in them says what their tokens are. */
+  text: boolean;
+  guessed: boolean;
+  reading: string;
+  unit: "frame" | "line";
+  /** What is added to the frames' numbers each time that they restart, or 0. */
+  section: number;
   clock: boolean;
 }
 
@@ -56,9 +63,11 @@ export interface Verdict {
   failed: boolean;
   sentence: string;
   more: string[];
-  notes: { kind: "run" | "remark" | "heading" | "item"; text: string }[];
+  notes: { kind: "run" | "remark" | "heading" | "item" | "reading"; text: string }[];
   /** The rest of the run is still being compared. */
   partial: boolean;
+  /** Of runs that are otherwise equal. */
+  gaps: string[];
   at: number;
   object: string;
   field: string;
@@ -135,6 +144,32 @@ export interface LogRow {
 export interface LogCell {
   title: string;
   fields: { name: string; value: string; changed?: boolean }[];
+}
+
+export interface Text {
+  rows: Pair<TextLine | null>[];
+  /** The row of the selection. */
+  anchor: number;
+  ended: boolean;
+}
+
+export interface TextLine {
+  number: number;
+  file?: string;
+  /** The other side lacks its record. */
+  alone?: boolean;
+  parts: TextPart[];
+}
+
+/** A token, or without a role, what lies between two. */
+export interface TextPart {
+  text: string;
+  role?: "counter" | "key" | "noise" | "value";
+  /** What the options `key` and `ignore` call it, and what `frame-key` does. */
+  name?: string;
+  counter?: string;
+  noise?: string;
+  differs?: boolean;
 }
 
 /** With it come the boxes; see lanes.js. */

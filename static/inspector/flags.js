@@ -12,8 +12,12 @@ export const OPTIONS = {
   tolerance: { flag: "tolerance" },
   offset: { flag: "offset" },
   range: { flag: "range" },
+  strict: { flag: "strict", form: "switch" },
   key: { flag: "key" },
   "frame-key": { flag: "frame-key" },
+  objects: { flag: "objects", form: "list" },
+  layout: { flag: "layout" },
+  lines: { flag: "lines", form: "switch" },
   pattern: { flag: "pattern" },
   marker: { flag: "frame-marker" },
   rollback: { flag: "rollback", form: "switch" },
@@ -58,7 +62,7 @@ export function commandLine(names, options) {
   return ["dandy diff", a, b, ...flags].join(" ");
 }
 
-const MENTION = /(?<![\w-])--([a-z][a-z-]*[a-z])(?: ((?:'[^']*'(?:\\')?)+|[\w.*%:+-]*[\w*%]))?/g;
+const MENTION = /(?<![\w-])--([a-z][a-z-]*[a-z])(?: ((?:'[^']*'(?:\\')?)+|[\w.*%:+#,-]*[\w*%]))?/g;
 /** What follows a flag in a sentence, and is no value of it. */
 const NOT_A_VALUE = /^([A-Z]+|and|changes|does|if|leaves?|looks|matche[sd]|names|or|says|such|that|to)$/;
 

@@ -4,7 +4,7 @@ import { asker } from "./ask.js";
 import { fill, find, onClick, say } from "./dom.js";
 import { mentionedOptions } from "./flags.js";
 import { adviceButtons, offerOptions } from "./options.js";
-import { change, state, watch } from "./state.js";
+import { change, frameName, state, watch } from "./state.js";
 
 /** @import {Summary} from "./answers" */
 
@@ -23,13 +23,16 @@ function showHeadline() {
   const buttons =
     verdict && !verdict.failed ? adviceButtons(verdict.at < 0 ? [verdict.sentence, ...remarks] : remarks) : [];
   fill(find("#advice"), ...(buttons.length <= MOST_BUTTONS ? buttons : []));
+  if (verdict && verdict.at >= 0) say(find("#verdict-go"), `Go to ${frameName(verdict.at)}`);
   if (verdict?.failed) return;
   const more = find("#verdict-more");
+  if (verdict?.gaps.length) say(more, `Not compared: ${verdict.gaps.join("; ")}.`);
   if (more.textContent === remarks.join(" "))
     say(more, remarks.filter((line) => mentionedOptions(line).length === 0).join(" "));
+  const reading = verdict?.notes.find((note) => note.kind === "reading")?.text;
   for (const line of document.querySelectorAll(":is(#why, #files) p:not(:has(*))")) {
     const text = line.textContent ?? "";
-    if (remarks.includes(text) || line.matches("#files *")) offerOptions(line);
+    if (remarks.includes(text) || text === reading || line.matches("#files *")) offerOptions(line);
   }
 }
 

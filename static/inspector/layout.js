@@ -13,6 +13,7 @@ const TABS = {
     { id: "timeline", title: "Timeline", applies: (summary) => summary.spans || summary.counters.length > 0 },
     { id: "profile", title: "Profile", applies: (summary) => summary.profile },
     { id: "log", title: "Logs", applies: (summary) => summary.records || !summary.spans },
+    { id: "text", title: "Text", applies: (summary) => summary.text },
   ],
   tab: [
     { id: "object", title: "Object", applies: (summary) => summary.records },
@@ -29,11 +30,17 @@ function offered(key) {
   return TABS[key].filter((tab) => state.summary && tab.applies(state.summary));
 }
 
+/** The tab that answers the user's first question, where that is not the first. @param {"pane" | "tab"} key */
+function preferred(key) {
+  const verdict = state.summary?.verdict;
+  if (key === "pane") return state.summary?.guessed ? "text" : "";
+  return verdict?.failed || verdict?.gaps.length ? "why" : "";
+}
+
 /** @param {"pane" | "tab"} key */
 function current(key) {
   const tabs = offered(key);
-  // A failure has no field to show, and its explanation is what the user came for.
-  const wanted = state[key] || (key === "tab" && state.summary?.verdict?.failed && "why");
+  const wanted = state[key] || preferred(key);
   return tabs.find((tab) => tab.id === wanted) ?? tabs[0];
 }
 
@@ -100,6 +107,7 @@ function arrange() {
   find("#timeline-tools").hidden = find("#timeline").hidden;
   find("#profile-filter").hidden = find("#profile").hidden;
   document.body.classList.toggle("spanless", !summary?.spans);
+  find("#text-key").hidden = find("#text").hidden;
   find("#log-tools").hidden = find("#log").hidden;
   press("#mode-beside", state.mode === "beside");
   press("#mode-overlay", state.mode === "overlay");

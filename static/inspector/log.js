@@ -2,7 +2,7 @@
 
 import { asker } from "./ask.js";
 import { clamp, counted, fill, find, make, say } from "./dom.js";
-import { change, comparing, frameNumber, seek, state, watch } from "./state.js";
+import { change, comparing, frameNumber, seek, state, unit, watch } from "./state.js";
 
 /** @import {Log, LogCell, LogRow} from "./answers" */
 
@@ -90,7 +90,7 @@ function render() {
   const rows = log.rows.map((row, i) => {
     const cells = (comparing() ? row.cells : [row.cells[0]]).map(cellOf);
     const repeated = i > 0 && log.rows[i - 1].at === row.at;
-    const name = make("span", row.object ? "" : "muted", row.object || "(frame)");
+    const name = make("span", row.object ? "" : "muted", row.object || `(${unit()})`);
     name.title = row.object;
     const made = make(
       "div",

@@ -3,7 +3,7 @@
 import { button, clamp, counted, fill, find, grouped, make, onClick, say } from "./dom.js";
 import { differs } from "./marks.js";
 import { installPlot } from "./plot.js";
-import { change, comparing, frameNumber, state, watch } from "./state.js";
+import { change, comparing, frameName, state, unit, watch } from "./state.js";
 
 /** @import {Change, Field, Frame} from "./answers" */
 
@@ -78,7 +78,7 @@ function drawRows() {
     row.style.top = `${(first + i) * ROW}px`;
     row.ariaSelected = String(name === state.object);
     if (name === state.object) list.setAttribute("aria-activedescendant", row.id);
-    say(row.children[0], name || "The frame’s own fields");
+    say(row.children[0], name || `The ${unit()}’s own fields`);
     say(row.children[1], change === "differs" && apart ? `${brief(apart, 3)} apart` : CHANGES[change]);
   });
 }
@@ -111,8 +111,8 @@ let fieldsShown = "";
 /** @param {Frame} frame */
 function showFields(frame) {
   const absent = state.object
-    ? `${state.object} is not in frame ${frameNumber(frame.at)}.`
-    : "This frame has no fields of its own. Select an object.";
+    ? `${state.object} is not in ${frameName(frame.at)}.`
+    : `This ${unit()} has no fields of its own. Select an object.`;
   say(
     find("#fields-note"),
     frame.fields.length === 0 ? (frame.selected === "absent" || !state.object ? absent : "It has no fields.") : "",

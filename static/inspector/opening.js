@@ -7,7 +7,7 @@ import { holdAddress, setSources, sources, sourcesText, viewState, write } from 
 import { asker } from "./ask.js";
 import { Closed, Desk, Unreachable } from "./desk.js";
 import { beginJob, cancelJob, dismiss, notify } from "./notices.js";
-import { change, frameNumber, placeOf, seek, state, watch } from "./state.js";
+import { change, frameKey, frameName, placeOf, seek, state, unit, watch } from "./state.js";
 
 /** @import {Sources} from "./address.js" */
 /** @import {Cause, Summary} from "./answers" */
@@ -177,7 +177,7 @@ export async function open(wanted, view, history) {
     const desk = deskFor(job, (await Promise.all(present.map(mayBeGame))).includes(true) ? "replay" : "inspect");
     for (const file of present) file.sent = file.parts.length;
     const params = { sides: present.map(({ name, growing }) => ({ name, growing })), options: wanted.options };
-    const [summary, numbers] = await desk
+    const [summary, numbers, lines] = await desk
       .ask(
         "open",
         params,
@@ -189,7 +189,7 @@ export async function open(wanted, view, history) {
     job.end();
     dismiss();
     held = files;
-    adopt(desk, wanted, summary, new BigInt64Array(numbers), view);
+    adopt(desk, wanted, summary, { numbers: new BigInt64Array(numbers), lines: new BigInt64Array(lines) }, view);
     write(history);
     if (present.some((file) => file.sent < file.parts.length || file.growing)) grow();
     return true;
@@ -214,21 +214,21 @@ export async function open(wanted, view, history) {
  * @param {Desk} desk
  * @param {Sources} opened
  * @param {Summary} summary
- * @param {BigInt64Array} numbers
+ * @param {{numbers: BigInt64Array, lines: BigInt64Array}} axis
  * @param {View} view
  */
-function adopt(desk, opened, summary, numbers, view) {
+function adopt(desk, opened, summary, { numbers, lines }, view) {
   state.desk?.close();
   desk.onProgress = () => {};
   desk.onLearnt = () => change({ learnt: state.learnt + 1 }, "outside");
   setSources(opened);
   const cause = proofs.get(sourcesText(sources)) ?? null;
   const shown = viewState(view, summary, numbers);
-  change({ desk, summary, numbers, frame: null, pictures: [], cause, playing: 0, ...shown }, "outside");
+  change({ desk, summary, numbers, lines, frame: null, pictures: [], cause, playing: 0, ...shown }, "outside");
   // A game that crashed or hung has not logged the frame in which it did.
   if (view.follow || (summary.verdict?.failed && summary.verdict.at === state.at)) return;
-  if (/^-?\d+$/.test(view.frame ?? "") && numbers.length > 0 && String(BigInt(view.frame)) !== frameNumber(state.at)) {
-    notify(`There is no frame ${view.frame} here. This is frame ${frameNumber(state.at)}.`, "warn");
+  if (/^-?\d+$/.test(view.frame ?? "") && numbers.length > 0 && String(BigInt(view.frame)) !== frameKey(state.at)) {
+    notify(`There is no ${unit()} ${view.frame} here. This is ${frameName(state.at)}.`, "warn");
   }
 }
 
@@ -278,11 +278,11 @@ const grow = asker(
     for (const file of present) file.sent = file.parts.length;
     return { sides: present.map(({ name, growing }) => ({ name, growing })), files };
   },
-  (/** @type {Summary} */ summary, [data]) => {
+  (/** @type {Summary} */ summary, [data, lines]) => {
     const numbers = new BigInt64Array(data);
     const at = placeOf(state.numbers[state.at] ?? 0n, numbers);
     const parted = !(Number(state.summary?.verdict?.at) >= 0) && summary.verdict;
-    change({ summary, numbers, at }, "outside");
+    change({ summary, numbers, lines: new BigInt64Array(lines), at }, "outside");
     if (parted && parted.at >= 0) notify(parted.sentence, "warn");
     if (!state.follow) return;
     const first = state.follow === "past" ? null : summary.verdict;

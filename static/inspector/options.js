@@ -70,8 +70,10 @@ export function offerOptions(paragraph) {
   const text = paragraph.textContent ?? "";
   let done = 0;
   const parts = mentionedOptions(text).flatMap(({ key, value, from, to }) => {
-    const before = text.slice(done, from);
-    done = to;
+    // A button needs no brackets round it.
+    const bracket = Number(text[from - 1] === "(" && text[to] === ")");
+    const before = text.slice(done, from - bracket);
+    done = to + bracket;
     return [before, optionButton(key, value)];
   });
   if (parts.length > 0) fill(paragraph, ...parts, text.slice(done));

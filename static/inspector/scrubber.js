@@ -3,7 +3,7 @@
 import { asker } from "./ask.js";
 import { clamp, counted, find } from "./dom.js";
 import { tip } from "./notices.js";
-import { comparing, frameNumber, lastPlace, placeOf, seek, state, watch } from "./state.js";
+import { capital, comparing, frameName, frameNumber, lastPlace, placeOf, seek, state, watch } from "./state.js";
 import { duration, fitted, ink, Surface, textWidth } from "./surface.js";
 
 /** @import {Survey} from "./answers" */
@@ -155,7 +155,7 @@ function describe(event) {
   const at = placeAt(x);
   const i = 3 * Math.min(Math.floor((x / surface.width) * (columns.length / 3)), columns.length / 3 - 1);
   const stage = survey.stages.findLast((found) => found.at <= at);
-  const lines = [`Frame ${frameNumber(at)}${stage ? ` · ${stage.name}` : ""}`];
+  const lines = [`${capital(frameName(at))}${stage ? ` · ${stage.name}` : ""}`];
   if (columns[i] === ONE_SIDED) lines.push("Only one side has it");
   else if (comparing() && columns[i] >= 0)
     lines.push(columns[i] ? `Differs in ${counted(columns[i], "record")}` : "Equal");
@@ -177,7 +177,7 @@ export function installScrubber() {
   watch(["at", "zoom", "numbers"], () => {
     canvas.setAttribute("aria-valuemax", String(lastPlace()));
     canvas.setAttribute("aria-valuenow", String(state.at));
-    canvas.setAttribute("aria-valuetext", `Frame ${frameNumber(state.at)}`);
+    canvas.setAttribute("aria-valuetext", capital(frameName(state.at)));
     surface.paint();
   });
   surface.onDrag((x, event) => {

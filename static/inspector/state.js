@@ -39,6 +39,8 @@ export const state = {
   summary: null,
   /** The number of the frame at each place. @type {BigInt64Array} */
   numbers: new BigInt64Array(0),
+  /** In logs without frames, the line of A at each place. @type {BigInt64Array} */
+  lines: new BigInt64Array(0),
   /** The place of the current frame. */
   at: 0,
   /** The places in view on the timelines; null is the current frame. @type {[number, number] | null} */
@@ -96,10 +98,33 @@ export function lastPlace() {
   return Math.max(0, state.numbers.length - 1);
 }
 
-/** @param {number} at */
-export function frameNumber(at) {
+/** What a link calls the frame at a place. @param {number} at */
+export function frameKey(at) {
   return String(state.numbers[at] ?? "");
 }
+
+/** What the user calls it: its number, its line, or "2:15" for frame 15 after the numbers have restarted. @param {number} at */
+export function frameNumber(at) {
+  const [number, section] = [state.lines[at] ?? state.numbers[at], BigInt(state.summary?.section ?? 0)];
+  return section && number >= section ? `${number / section + 1n}:${number % section}` : String(number ?? "");
+}
+
+/** The place that the user means, or null. @param {string} typed */
+export function placeCalled(typed) {
+  const [, section = "1", frame] = /^(?:(\d+):)?(-?\d+)$/.exec(typed) ?? [];
+  if (!frame) return null;
+  const number = (BigInt(section) - 1n) * BigInt(state.summary?.section ?? 0) + BigInt(frame);
+  return placeOf(number, state.lines.length > 0 ? state.lines : state.numbers);
+}
+
+/** "frame", or in logs without frames, "line". */
+export const unit = () => state.summary?.unit ?? "frame";
+
+/** A frame in a sentence. @param {number} at */
+export const frameName = (at) => `${unit()} ${frameNumber(at)}`;
+
+/** @param {string} text */
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** The place of the frame with a number, or of the nearest after it. @param {bigint} number */
 export function placeOf(number, numbers = state.numbers) {

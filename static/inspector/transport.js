@@ -3,7 +3,19 @@
 import { failed } from "./ask.js";
 import { clamp, find, make, onClick } from "./dom.js";
 import { beginJob, notify } from "./notices.js";
-import { change, comparing, frameNumber, lastPlace, placeOf, seek, state, watch } from "./state.js";
+import {
+  capital,
+  change,
+  comparing,
+  frameName,
+  frameNumber,
+  lastPlace,
+  placeCalled,
+  seek,
+  state,
+  unit,
+  watch,
+} from "./state.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16];
 const FRAMES_A_SECOND = 60;
@@ -72,12 +84,11 @@ async function searchDifference(direction) {
     let [found] = await desk.ask("difference", { from: at, direction, fallback: -1 });
     while (found.more) {
       job ??= beginJob("Looking for a difference");
-      job.report(`Looking for a difference at frame ${frameNumber(found.from)}`, -1);
+      job.report(`Looking for a difference at ${frameName(found.from)}`, -1);
       [found] = await desk.ask("difference", { from: found.from, direction, fallback: found.fallback });
       if (job.signal.aborted) return;
     }
-    if (found.at < 0)
-      notify(`The runs do not differ ${direction > 0 ? "after" : "before"} frame ${frameNumber(at)}.`, "warn");
+    if (found.at < 0) notify(`The runs do not differ ${direction > 0 ? "after" : "before"} ${frameName(at)}.`, "warn");
     else seek(found.at, { object: found.object, field: found.field, playing: 0 }, "jump");
   } finally {
     job?.end();
@@ -115,14 +126,17 @@ export function installTransport() {
   watch(["at", "desk"], showNumber);
   watch(["numbers"], () => {
     const digits = Math.max(4, frameNumber(0).length, frameNumber(lastPlace()).length);
+    field.ariaLabel = find("#log-head span").textContent = capital(unit());
+    find("#step-back").ariaLabel = `Previous ${unit()}`;
+    find("#step").ariaLabel = `Next ${unit()}`;
     field.style.width = `calc(${digits}ch + 20px)`;
     find("#log").style.setProperty("--number", `${24 + 8.5 * digits}px`);
   });
   field.addEventListener("focus", () => field.select());
   field.addEventListener("change", () => {
-    const typed = field.value.replace(/[\s,_]/g, "");
-    if (/^-?\d+$/.test(typed)) seek(placeOf(BigInt(typed)), { playing: 0 }, "jump");
-    else notify(`Type a frame number from ${frameNumber(0)} to ${frameNumber(lastPlace())}.`, "warn");
+    const place = placeCalled(field.value.replace(/[\s,_]/g, ""));
+    if (place !== null) seek(place, { playing: 0 }, "jump");
+    else notify(`Type a ${unit()} number from ${frameNumber(0)} to ${frameNumber(lastPlace())}.`, "warn");
     showNumber();
   });
 }

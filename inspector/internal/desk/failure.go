@@ -77,9 +77,12 @@ var sideKeys = [2]string{"a", "b"}
 // blame turns the comparison's verdict, which is nil for one run, into a failure's.
 func (d *Desk) blame(f *Failure, compared *verdict) (*verdict, *cause.Cause) {
 	at, _ := slices.BinarySearch(d.numbers, f.Frame)
+	if compared != nil && compared.At >= 0 && d.report.First.Frame == f.Frame {
+		at = compared.At // where frame numbers restart, only the comparison knows which is meant
+	}
 	v := &verdict{
 		Kind: diff.Verdict(f.Kind), Title: cmp.Or(failureTitles[f.Kind], "Failed"), Tone: bad,
-		At: min(at, len(d.numbers)-1), Failed: true,
+		At: min(at, len(d.numbers)-1), Failed: true, Gaps: []string{},
 	}
 	v.Sentence = cmp.Or(f.Summary, fmt.Sprintf("%s at frame %d.", v.Title, f.Frame))
 	// The cause's own summary stands right under the headline.

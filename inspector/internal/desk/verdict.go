@@ -3,14 +3,10 @@ package desk
 import (
 	"context"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/dandyscope/dandyscope/inspector/internal/cause"
 	"github.com/dandyscope/dandyscope/inspector/internal/diff"
-	"github.com/dandyscope/dandyscope/inspector/internal/timeline"
-	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
 const (
@@ -32,8 +28,12 @@ func (d *Desk) judge(ctx context.Context) error {
 	quick := d.options
 	quick.Quick = true
 	var err error
-	if d.report, err = compare(ctx, d.runs(), quick); err != nil || d.report.First == nil || d.growing() {
+	if d.report, err = compare(ctx, d.runs(), quick); err != nil || d.growing() {
 		return err
+	}
+	// Runs that are equal have been read whole. What is left to learn is whether a glob matched nothing.
+	if d.report.First == nil && len(d.options.Ignore)+len(d.options.Only) == 0 {
+		return nil
 	}
 	d.rest = newSlowComparison(d.runs(), d.options)
 	return d.compareRest(firstTurn)
@@ -70,36 +70,6 @@ func (d *Desk) compareRest(turn time.Duration) error {
 	return rest.err
 }
 
-type summary struct {
-	Sides    [2]*sideSummary `json:"sides"`
-	Verdict  *verdict        `json:"verdict"`
-	Cause    *Explanation    `json:"cause"`
-	Start    int             `json:"start"` // the place to open at where nothing differs
-	Tail     int             `json:"tail"`
-	Growing  bool            `json:"growing"`
-	Hazards  int             `json:"hazards"`
-	Game     bool            `json:"game"`
-	Position []string        `json:"position"` // the fields that place an object
-	Numeric  []string        `json:"numeric"`  // those that could
-	Show     string          `json:"show"`     // the rows with which the logs open
-	Records  bool            `json:"records"`
-	Objects  bool            `json:"objects"`
-	Events   bool            `json:"events"`
-	Spans    bool            `json:"spans"`
-	Clock    bool            `json:"clock"`
-	Counters []string        `json:"counters"`
-	Profile  bool            `json:"profile"`
-}
-
-type sideSummary struct {
-	Title    string   `json:"title"`
-	Holds    string   `json:"holds"`
-	Frames   int      `json:"frames"`
-	Spans    bool     `json:"spans"`
-	Facts    []fact   `json:"facts"`
-	Warnings []string `json:"warnings"`
-}
-
 // live stands for the verdict while a run is still arriving and nothing has differed yet.
 const live diff.Verdict = "live"
 
@@ -112,6 +82,7 @@ type verdict struct {
 	More     []string     `json:"more"`
 	Notes    []diff.Note  `json:"notes"`
 	Partial  bool         `json:"partial"` // the rest of the run is still being compared
+	Gaps     []string     `json:"gaps"`    // of runs that are otherwise equal
 	At       int          `json:"at"`      // of the first difference, or -1
 	Object   string       `json:"object"`
 	Field    string       `json:"field"`
@@ -133,6 +104,7 @@ var badges = map[diff.Verdict]struct {
 }{
 	live: {"Live", plain}, diff.Equal: {"Equal", good}, diff.Diverged: {"Diverged", bad}, diff.InputDiffers: {"Input differs", warn},
 	diff.Renumbered: {"Renumbered", bad}, diff.Shorter: {"Shorter", warn}, diff.NothingCompared: {"Nothing compared", warn},
+	diff.Incomplete: {"Incomplete", warn},
 }
 
 func (v *verdict) note(kind diff.NoteKind, text string) {
@@ -147,9 +119,17 @@ func (d *Desk) compared(r *diff.Report) *verdict {
 			v.Sentence = "Equal so far, over " + counted(int64(r.FramesCompared), "frame") + "."
 		}
 	} else {
-		v.More, v.Notes = slices.Clone(r.Details), slices.DeleteFunc(slices.Clone(r.Notes), func(n diff.Note) bool { return n.Kind == diff.NoteTable })
+		v.More, v.Notes = slices.Clone(r.Details), slices.DeleteFunc(slices.Clone(r.Notes), func(n diff.Note) bool { return n.Kind == diff.NoteTable || n.Kind == diff.NoteLine })
 	}
 	v.Title, v.Tone = badges[v.Kind].title, badges[v.Kind].tone
+	if v.Gaps = []string{}; v.Kind == diff.Equal || v.Kind == diff.Incomplete {
+		for _, gap := range r.Gaps {
+			v.Gaps = append(v.Gaps, gap.Summary)
+		}
+	}
+	if v.Kind == diff.Equal && len(v.Gaps) > 0 {
+		v.Title, v.Tone = "Equal where compared", warn
+	}
 	if first := r.First; first != nil {
 		at, _ := slices.BinarySearch(d.numbers, first.Place())
 		v.At, v.Object = min(at, len(d.numbers)-1), first.Object
@@ -173,63 +153,6 @@ type Explanation struct {
 	Untestable bool       `json:"untestable"`
 }
 
-// Summary says what is open and which panes have something to show. Its array is the frames' numbers.
-func (d *Desk) Summary() (answer Answer, err error) {
-	s := summary{Tail: d.tail(), Growing: d.growing(), Hazards: d.Hazards(), Game: d.drawn, Position: []string{}, Numeric: []string{}, Show: "all", Records: d.sides[1] != nil}
-	for i, side := range d.sides {
-		if side == nil {
-			continue
-		}
-		totals := side.Trace.Totals()
-		instants, err := d.instants(i)
-		if err != nil {
-			return Answer{}, err
-		}
-		s.Sides[i], s.Objects = side.summary(instants), s.Objects || totals.Objects > 0 || d.view.pair.Work
-		s.Events, s.Spans = s.Events || totals.Events > 0, s.Spans || totals.Spans > 0
-		s.Records = s.Records || totals.Objects+totals.Events > 0 || totals.Spans == 0
-		if err := side.sample(&s); err != nil {
-			return Answer{}, err
-		}
-	}
-	// A game begins with its title screen, and its busiest frame has more to show.
-	for at := 0; d.drawn && at < len(d.numbers); at++ {
-		if d.timeline.Slot(at) > d.timeline.Slot(s.Start) {
-			s.Start = at
-		}
-	}
-	if s.Counters, err = d.counterNames(); err != nil {
-		return Answer{}, err
-	}
-	s.Profile = d.profiled()
-	// The game's story is in its events. Elsewhere they must not hide a difference in the state.
-	if s.Events && (d.drawn || d.report == nil || d.report.First == nil || d.report.First.Event != "") {
-		s.Show = "events"
-	}
-	var why *cause.Cause
-	if r := d.report; r != nil {
-		if r.Verdict == diff.Shorter {
-			for s.Start = len(d.numbers) - 1; s.Start > 0 && min(d.sides[0].index[s.Start], d.sides[1].index[s.Start]) < 0; {
-				s.Start--
-			}
-		}
-		s.Verdict, why = d.compared(r), r.Cause
-		if err := d.noteHitches(s.Verdict); err != nil {
-			return Answer{}, err
-		}
-	}
-	if f := d.failure(); f != nil {
-		s.Verdict, why = d.blame(f, s.Verdict)
-	}
-	if v := s.Verdict; v != nil && v.Notes == nil {
-		v.More, v.Notes = []string{}, []diff.Note{}
-	}
-	if s.Cause, err = d.Explain(why); err != nil {
-		return Answer{}, err
-	}
-	return Answer{Value: s, Arrays: [][]byte{bytesOf(d.numbers)}}, nil
-}
-
 // Explain finds a cause's tasks on the axis. It returns nil for nil.
 func (d *Desk) Explain(c *cause.Cause) (*Explanation, error) {
 	if c == nil {
@@ -251,79 +174,4 @@ func (d *Desk) Explain(c *cause.Cause) (*Explanation, error) {
 		}
 	}
 	return e, err
-}
-
-// sampledFrames is how many frames, spread over a run, decide which panes it gets.
-const sampledFrames = 5
-
-func (s *side) sample(into *summary) error {
-	scanner, last := s.Trace.Scan(), s.Trace.Len()-1
-	var poses poser
-	for i := 0; i < sampledFrames && last >= 0; i++ {
-		f, err := scanner.Frame(i * last / (sampledFrames - 1))
-		if err != nil {
-			return s.blame(err)
-		}
-		_, clock := plotted(subject{Drift: true}.valueIn(&f.Own))
-		into.Clock, into.Records = into.Clock || clock, into.Records || len(f.Own.Bits) > 0
-		for n := range f.Objects {
-			poses.offer(&f.Objects[n], into)
-		}
-	}
-	return nil
-}
-
-var formatNames = map[string]string{
-	"trace": "Trace", "chrome": "Chrome Trace Event JSON", "jsonl": "JSON Lines", "log": "The paper’s text log",
-	"csv": "CSV or TSV", "hashes": "Hash lines", "pairs": "Names and values", "text": "Text", "binary": "Bytes", "pattern": "Text, read by a pattern",
-}
-
-// instants counts a profiler's marks without length, which "dandy info" counts as events and not as spans.
-func (d *Desk) instants(side int) (n int64, err error) {
-	s := d.sides[side]
-	if s.Format == "trace" || s.Trace.Totals().Spans > timeline.WholeSpans {
-		return 0, nil
-	}
-	for at := range d.numbers {
-		w, err := d.timeline.Work(side, at)
-		if err != nil {
-			return 0, s.blame(err)
-		}
-		for i := 0; w != nil && i < w.Spans.Len(); i++ {
-			if w.Spans.Kind[i] == trace.Instant {
-				n++
-			}
-		}
-	}
-	return n, nil
-}
-
-func (s *side) summary(instants int64) *sideSummary {
-	t := s.Trace
-	totals, header := t.Totals(), t.Header()
-	frames := counted(int64(t.Len()), "frame")
-	holds := []string{frames}
-	if numbers := t.Numbers(); len(numbers) > 1 {
-		frames += ", " + strconv.FormatInt(numbers[0], 10) + " to " + strconv.FormatInt(numbers[len(numbers)-1], 10)
-	}
-	facts := []fact{
-		{"Format", formatNames[s.Format]}, {"Title", header.Title}, {"Recipe", strings.Join(header.Recipe, " ")},
-		{"Length", frames}, {"Outcome", t.Outcome()},
-	}
-	for _, total := range []struct {
-		n             int64
-		heading, noun string
-	}{{totals.Objects, "Object records", "object record"}, {totals.Events + instants, "Events", "event"}, {totals.Spans - instants, "Spans", "span"}} {
-		if total.n > 0 {
-			facts, holds = append(facts, fact{total.heading, grouped(total.n)}), append(holds, counted(total.n, total.noun))
-		}
-	}
-	if totals.Spans > 0 {
-		facts = append(facts, fact{"Lanes", grouped(int64(len(t.Lanes())))})
-	}
-	for i := range facts {
-		facts[i][1] = shortened(facts[i][1])
-	}
-	facts = slices.DeleteFunc(facts, func(f fact) bool { return f[1] == "" })
-	return &sideSummary{s.Name, strings.Join(holds, ", "), t.Len(), totals.Spans > 0, facts, append([]string{}, s.Warnings...)}
 }
