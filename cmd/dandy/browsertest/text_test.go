@@ -197,7 +197,7 @@ func TestOfObjectsThatShareALineOnlyTheUnequalValueIsMarked(t *testing.T) {
 	b.click("#tab-text")
 	b.waitText(".text-row.now .differs", "9")
 	const rest = `[...document.querySelectorAll(".text-row .differs")].map((token) => token.textContent + token.nextSibling.textContent).join(" ")`
-	if got := b.eval(rest).Str(); got != "2}]} 9},{" {
+	if got := b.eval(rest).Str(); got != `2}]} 9},{"` {
 		t.Errorf("the marks begin %q", got)
 	}
 }
