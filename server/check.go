@@ -40,10 +40,9 @@ func (c *checker) check(f *os.File, hints string) (store.Summary, error) {
 	c.turns <- struct{}{}
 	defer func() { <-c.turns }()
 	file := &watchedFile{file: f}
-	format, frames, err := inspector.Check(context.Background(), "the file cannot be read", file, inspector.OpenOptions{
-		Pattern: query.Get("pattern"), Key: query.Get("key"), FrameKey: query.Get("frame-key"),
-		FrameMarker: query.Get("marker"), MaxUnpacked: c.maxUnpacked,
-	})
+	options := inspector.ReadingOf(query)
+	options.MaxUnpacked = c.maxUnpacked
+	format, frames, err := inspector.Check(context.Background(), "the file cannot be read", file, options)
 	switch {
 	case file.failure != nil:
 		err = file.failure

@@ -69,8 +69,8 @@ func NewClient(address, token string) (*Client, error) {
 func (c *Client) URL() string { return c.base.String() }
 
 // Push hosts a trace or a log and returns its id once it is durable. reading
-// may hold the options that a log needs, as a link names them: "pattern",
-// "key", "frame-key", "marker" and "rollback".
+// may hold the options that a log needs, as a link names them, such as
+// "pattern" and "key". With "any", prose and bytes that hold no records are taken too.
 func (c *Client) Push(ctx context.Context, name string, file io.ReaderAt, size int64, reading url.Values) (id string, err error) {
 	id, _, err = c.PushEntry(ctx, name, file, size, reading)
 	return id, err

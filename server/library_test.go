@@ -161,3 +161,12 @@ func TestStreamsEndDuringBackups(t *testing.T) {
 		must(t, <-ended)
 	}
 }
+
+func TestUnknownBytesAreTakenOnlyWhenAskedFor(t *testing.T) {
+	h := start(t, server.Config{})
+	file := []byte("\x00\x01\x02\xfe\xff\x00\x80\x07")
+	h.post("api/traces", file).refused(t, http.StatusUnprocessableEntity, "")
+	if h.create("api/traces?any=1", file); h.list("").Traces[0].Options != "" {
+		t.Errorf("%+v", h.list(""))
+	}
+}

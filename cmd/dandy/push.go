@@ -3,11 +3,9 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -31,7 +29,7 @@ type serverFlags struct {
 
 // pairFlags name one or two files and say how to read and compare them.
 type pairFlags struct {
-	A string `arg:"" help:"A trace or log; - is standard input. A .pad capture alone is run on both engines."`
+	A string `arg:"" help:"A trace, a log or a folder; - is standard input. A .pad capture alone is run on both engines."`
 	B string `arg:"" optional:"" help:"Another, to compare it with."`
 	compareFlags
 	Offset int64 `group:"Comparing" placeholder:"N" help:"Add this to B's frame numbers."`
@@ -70,6 +68,10 @@ type side struct {
 	*io.SectionReader
 }
 
+func (s side) source() inspector.Source {
+	return inspector.Source{Name: s.name, Open: func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(s, 0, s.Size())), nil }}
+}
+
 // push uploads nothing unless both files can be read, and returns the link.
 func (f *pairFlags) push(con *console, client *server.Client) (string, error) {
 	options := f.compareOptions()
@@ -89,7 +91,7 @@ func (f *pairFlags) push(con *console, client *server.Client) (string, error) {
 	}
 	var keys, entries []string
 	for i, s := range sides {
-		id, entry, err := client.PushEntry(con.ctx, s.name, s, s.Size(), f.linkKeys())
+		id, entry, err := client.PushEntry(con.ctx, s.name, s, s.Size(), f.uploadKeys())
 		if err != nil {
 			return "", err
 		}
@@ -121,7 +123,7 @@ func (f *pairFlags) sides(con *console, files *spool) (sides []side, err error) 
 		if path == "-" {
 			name = "standard input"
 		} else if filepath.Base(f.A) == filepath.Base(f.B) {
-			name = filepath.Base(filepath.Dir(path)) + "/" + name
+			name = filepath.Base(filepath.Dir(filepath.Clean(path))) + "/" + name
 		}
 		sides = append(sides, side{name, content})
 	}
@@ -148,21 +150,14 @@ func replayOnBoth(con *console, path string, files *spool) (sides []side, err er
 
 // view reads the sides, and returns the parts of the link that follow their ids.
 func (f *pairFlags) view(con *console, sides []side, options inspector.CompareOptions) (parts []string, err error) {
-	var files []*inspector.File
-	for _, s := range sides {
-		if len(sides) == 1 {
-			_, _, err = inspector.Check(con.ctx, s.name, s, f.openOptions())
-		} else {
-			var file *inspector.File
-			file, err = inspector.Open(con.ctx, s.name, s, f.openOptions())
-			files = append(files, file)
-		}
-		if err != nil {
+	reading := f.openOptions()
+	reading.AnyText = true
+	if len(sides) == 1 {
+		if _, _, err := inspector.Check(con.ctx, sides[0].name, sides[0], reading); err != nil {
 			return nil, err
 		}
-	}
-	if len(files) == 2 {
-		report, err := inspector.Compare(con.ctx, files[0], files[1], options)
+	} else {
+		report, err := inspector.CompareSources(con.ctx, sides[0].source(), sides[1].source(), reading, options)
 		if err != nil {
 			return nil, err
 		}
@@ -178,7 +173,7 @@ func (f *pairFlags) view(con *console, sides []side, options inspector.CompareOp
 	}
 
 	keys := f.linkKeys()
-	addKeys(keys, "ignore", strings.Join(f.Ignore, ","), "only", strings.Join(f.Only, ","), "tolerance", f.Tolerance, "range", f.Range)
+	addKeys(keys, "ignore", joinList(f.Ignore), "only", joinList(f.Only), "tolerance", f.Tolerance, "range", f.Range, "strict", switchKey(options.Strict))
 	if f.Offset != 0 {
 		keys.Set("offset", strconv.FormatInt(f.Offset, 10))
 	}
@@ -188,47 +183,29 @@ func (f *pairFlags) view(con *console, sides []side, options inspector.CompareOp
 	return parts, nil
 }
 
-// linkKeys spells the flags as a link does.
-func (f readFlags) linkKeys() url.Values {
-	keys := url.Values{}
-	addKeys(keys, "key", f.Key, "frame-key", f.FrameKey, "pattern", f.Pattern, "marker", f.FrameMarker)
-	if f.Rollback {
-		keys.Set("rollback", "1")
-	}
-	return keys
-}
-
-// addKeys takes names and values in turn, and leaves out empty values.
-func addKeys(keys url.Values, pairs ...string) {
-	for i := 0; i < len(pairs); i += 2 {
-		if pairs[i+1] != "" {
-			keys.Set(pairs[i], pairs[i+1])
-		}
-	}
-}
-
 // A spool holds files open for rereading, with temporary ones for what is no regular file.
 type spool struct {
-	files     []*os.File
+	files     []io.Closer
 	temporary []string
 }
 
 func (s *spool) open(con *console, path string) (*io.SectionReader, error) {
-	from := con.stdin
-	if path != "-" {
-		f, err := os.Open(path)
-		if err != nil {
-			return nil, fmt.Errorf("cannot read %s: %w", path, cmp.Or(errors.Unwrap(err), err))
-		}
-		s.files = append(s.files, f)
+	from, err := con.openInput(path)
+	if err != nil {
+		return nil, err
+	}
+	s.files = append(s.files, from)
+	if f, ok := from.(*os.File); ok {
 		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
 			return io.NewSectionReader(f, 0, info.Size()), nil
 		}
-		from = f
 	}
 	return s.write(func(w io.Writer) error {
 		_, err := await(con.ctx, func() (int64, error) { return io.Copy(w, from) })
-		return err
+		if err != nil {
+			return fmt.Errorf("cannot read %s: %w", nameOf(path), err)
+		}
+		return nil
 	})
 }
 

@@ -94,7 +94,7 @@ func TestPushPrintsTheLinkToTheFirstDivergenceUnderItsOptions(t *testing.T) {
 func TestPushUploadsNothingUnlessBothFilesCanBeRead(t *testing.T) {
 	data := t.TempDir()
 	address, good := serving(t, data).line(), savedLog(t, "1 9f3a11c2\n")
-	for bad, words := range map[string]string{savedLog(t, "hello\n"): "hello", "missing.log": "cannot read missing.log", t.TempDir(): "directory"} {
+	for bad, words := range map[string]string{savedLog(t, "\x89DTRACE\nbroken"): "version", "missing.log": "cannot read missing.log", t.TempDir(): "no files"} {
 		if got := dandy(t, "push", good, bad, "--server", address); got.status != exitUnable || got.stdout != "" || !strings.Contains(got.stderr, words) {
 			t.Errorf("%+v", got)
 		}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"regexp"
 	"strings"
@@ -26,13 +27,14 @@ const lastWords = 2 * time.Second
 type streamCommand struct {
 	serverFlags
 	Name    string `default:"stream" help:"What the server's library calls it."`
-	Against string `placeholder:"LINK" help:"Compare with the trace or stream of this link or id."`
+	Against string `placeholder:"LINK" help:"Compare with the trace or stream of this link or id, under its options."`
 	readFlags
 }
 
 func (*streamCommand) Help() string {
 	return `Reads a trace or a log in any supported format from standard input. Prints the live
-link at once, and the hosted trace's when the input has ended.
+link at once, and the hosted trace's when the input has ended. The server keeps what
+cannot be read too, and a warning says so as soon as it shows.
 
 Examples:
   ./mygame | dandy stream --name "peer 1"
@@ -46,32 +48,29 @@ func (c *streamCommand) Run(con *console) error {
 	if f, ok := con.stdin.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
 		return errors.New("stream reads standard input; pipe a program into it, as in ./mygame | dandy stream")
 	}
-	sides := "#a="
-	if c.Against != "" {
-		found := hostedSource.FindStringSubmatch(c.Against)
-		if found == nil {
-			return fmt.Errorf("--against %q is not a hosted or live link, nor a trace's id", c.Against)
-		}
-		sides = "#a=" + found[1] + "&b="
+	sides, keys, err := c.against()
+	if err != nil {
+		return err
 	}
 	if err := c.checkPattern(); err != nil {
 		return err
 	}
-	w, err := stream.Dial(con.ctx, c.Server, stream.Options{Name: c.Name, Token: c.Token, Reading: c.linkKeys()})
+	w, err := stream.Dial(con.ctx, c.Server, stream.Options{Name: c.Name, Token: c.Token, Reading: c.uploadKeys()})
 	if err != nil {
 		return err
 	}
 	printLink := func() error {
-		_, err := fmt.Fprintln(con.stdout, strings.Replace(w.Link(), "#a=", sides, 1))
+		_, err := fmt.Fprintln(con.stdout, strings.Replace(w.Link(), "#a=", sides, 1)+keys)
 		return err
 	}
 	if err := printLink(); err != nil {
 		return cmp.Or(err, w.Close())
 	}
 
+	check := newStreamCheck(con, c.openOptions())
 	copied := make(chan error, 1)
 	go func() {
-		_, err := io.Copy(w, con.stdin)
+		_, err := io.Copy(io.MultiWriter(w, check), con.stdin)
 		copied <- err
 	}()
 	select {
@@ -82,10 +81,36 @@ func (c *streamCommand) Run(con *console) error {
 		case <-time.After(lastWords):
 		}
 	}
-	if err := cmp.Or(err, w.Close()); err != nil {
+	err = cmp.Or(err, w.Close())
+	if check.finish(); err != nil {
 		return err
 	}
 	return printLink()
+}
+
+// against returns what --against puts before and after the stream's own link. Reading flags
+// that were not given are taken from its link.
+func (c *streamCommand) against() (sides, keys string, err error) {
+	if c.Against == "" {
+		return "#a=", "", nil
+	}
+	found := hostedSource.FindStringSubmatch(c.Against)
+	if found == nil {
+		return "", "", fmt.Errorf("--against %q is not a hosted or live link, nor a trace's id", c.Against)
+	}
+	_, fragment, _ := strings.Cut(c.Against, "#")
+	link, _ := url.ParseQuery(fragment) // whatever part of it makes sense
+	c.fillFrom(link)
+	kept := url.Values{}
+	for _, key := range []string{"ignore", "only", "tolerance", "range", "offset", "strict"} {
+		addKeys(kept, key, link.Get(key))
+	}
+	entries := link.Get("entries")
+	addKeys(kept, "entries", entries[strings.LastIndex(entries, ",")+1:])
+	if len(kept) > 0 {
+		keys = "&" + kept.Encode()
+	}
+	return "#a=" + found[1] + "&b=", keys, nil
 }
 
 // checkPattern refuses a bad pattern now, which the server would do only at the stream's end.

@@ -37,7 +37,7 @@ type Options struct {
 	// fails. Zero means a minute.
 	Patience time.Duration
 	// Reading holds the options that a log needs to be read, as a link names
-	// them: "pattern", "key", "frame-key", "marker" and "rollback".
+	// them, such as "pattern" and "key". With "any", prose and bytes count as logs.
 	Reading url.Values
 }
 
@@ -128,8 +128,8 @@ func (w *Writer) Link() string {
 	if w.trace == "" {
 		link += "live:" + wire.StreamID(w.hello.Key)
 	}
-	if w.hello.Options != "" {
-		link += "&" + w.hello.Options
+	if options := wire.ForLinks(w.hello.Options); options != "" {
+		link += "&" + options
 	}
 	return link
 }

@@ -1,5 +1,6 @@
 // The library page: what the server holds, kept up to date.
 
+import { acceptDrops } from "../dropped.js";
 import { counted, find, onClick, say } from "../inspector/dom.js";
 import { BASE, host, json, messageOf, Refusal, request, sizeText, upload } from "./api.js";
 import { confirmDeletion, tokenForm } from "./dialog.js";
@@ -201,12 +202,9 @@ async function uploadAll(files) {
     reveal("#progress", true);
     try {
       if (file.size > limit) throw new Error(`It is over this server’s limit of ${sizeText(limit)}.`);
-      // A dropped folder looks like a file until it is read.
-      await file
-        .slice(0, 1)
-        .arrayBuffer()
-        .catch(() => Promise.reject(new Error("It is a folder, or cannot be read.")));
-      await upload(file, { name: file.name }, { progress });
+      // A folder arrives as a tar stream, and its files may be snapshots without any text.
+      const isFolder = (await file.slice(257, 262).text()) === "ustar";
+      await upload(file, { name: file.name, ...(isFolder && { any: "1" }) }, { progress });
     } catch (error) {
       failures.push(`${file.name}: ${messageOf(error)}`);
     }
@@ -247,10 +245,10 @@ function listen() {
     uploadAll([...(picker.files ?? [])]).catch(complain);
     picker.value = "";
   });
-  addEventListener("dragover", (event) => event.preventDefault());
-  addEventListener("drop", (event) => {
-    event.preventDefault();
-    if (!find("#shelves").hidden) uploadAll([...(event.dataTransfer?.files ?? [])]).catch(complain);
+  acceptDrops({
+    hover: () => {},
+    drop: (files) => find("#shelves").hidden || uploadAll(files).catch(complain),
+    refuse: complain,
   });
   addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target instanceof HTMLInputElement) return;

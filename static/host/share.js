@@ -10,7 +10,7 @@ import { entries, isOnServer, tails } from "./sources.js";
 /** @import {Host} from "./api.js" */
 
 /** The keys of a view without which the server could not read a log. */
-const READING_KEYS = ["pattern", "key", "frame-key", "marker", "rollback"];
+const READING_KEYS = ["pattern", "key", "frame-key", "marker", "rollback", "lines", "objects", "layout"];
 
 /** @typedef {{side: Side, name: string, source: string, file: Blob | null}} Part A side, with its file unless the server has it. */
 
@@ -45,7 +45,7 @@ async function hostParts(inspector, parts, server, { signal, progress }) {
       throw new Error(`${name} is over this server’s limit of ${sizeText(server.max_size)}.`);
     }
     const job = { signal, progress: (/** @type {number} */ share) => progress((done + share * file.size) / total) };
-    const hosted = await upload(file, { ...reading, name }, job);
+    const hosted = await upload(file, { ...reading, any: "1", name }, job);
     if (hosted.known_as) entries[part.side].set(hosted.id, hosted.entry);
     part.source = hosted.id;
     part.file = null;

@@ -32,7 +32,7 @@ export function curtain(content) {
     make("button", { type: "button", className: i === 0 ? "primary" : "", textContent, onclick }),
   );
   byId("curtain-actions").replaceChildren(...buttons);
-  if (content?.style) element.firstElementChild?.scrollIntoView({ block: "nearest" });
+  if (content?.style) for (const part of [byId("stage"), element]) part.scrollIntoView({ block: "nearest" });
   if (hadFocus) byId("screen").focus({ preventScroll: true });
 }
 

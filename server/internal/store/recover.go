@@ -114,7 +114,7 @@ func (s *Store) adopt(id string) error {
 		return err
 	}
 	t := Trace{ID: id, Entry: entryID("", id), Size: info.Size(), Created: Time(info.ModTime().UnixMilli())}
-	t.Summary, _ = s.cfg.Check(f, "")
+	t.Summary, _ = s.cfg.Check(f, "any=1")
 	s.space.files.Add(t.Size)
 	return s.write(t.insert)
 }

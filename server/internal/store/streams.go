@@ -12,6 +12,7 @@ import (
 	"os"
 
 	"github.com/dandyscope/dandyscope/server/internal/refusal"
+	"github.com/dandyscope/dandyscope/server/internal/wire"
 )
 
 // The states of a stream.
@@ -51,7 +52,11 @@ func (s *Store) Stream(id string) (st Stream, err error) {
 
 // LiveStreams lists the streams that are not yet hosted files, newest first.
 func (s *Store) LiveStreams() ([]Stream, error) {
-	return list(s.db, streamFields, selectStreams+`WHERE state = 'live' ORDER BY created DESC`)
+	streams, err := list(s.db, streamFields, selectStreams+`WHERE state = 'live' ORDER BY created DESC`)
+	for i := range streams {
+		streams[i].Hints = wire.ForLinks(streams[i].Hints)
+	}
+	return streams, err
 }
 
 // ReadStream fills p with a stream's durable bytes from offset on, as far as there are any.

@@ -10,6 +10,8 @@ import (
 	"math"
 	"os"
 	"strings"
+
+	"github.com/dandyscope/dandyscope/server/internal/wire"
 )
 
 // A Trace is an entry of the library: one upload of a hosted file.
@@ -47,7 +49,7 @@ func entryID(key, id string) string {
 func (t *Trace) insert(tx *sql.Tx) error {
 	_, err := tx.Exec(`INSERT INTO traces (entry, id, name, folded, format, frames, problem, hints, size, created)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (entry) DO NOTHING`,
-		t.Entry, t.ID, t.Name, strings.ToLower(t.Name), t.Format, t.Frames, t.Problem, t.Hints, t.Size, t.Created)
+		t.Entry, t.ID, t.Name, strings.ToLower(t.Name), t.Format, t.Frames, t.Problem, wire.ForLinks(t.Hints), t.Size, t.Created)
 	return err
 }
 

@@ -57,6 +57,16 @@ type Hosted struct {
 	KnownAs string `json:"known_as,omitempty"`
 }
 
+// ForLinks returns an upload's options without "any", which only says what the server may take.
+func ForLinks(options string) string {
+	keys, err := url.ParseQuery(options)
+	if err != nil || !keys.Has("any") {
+		return options
+	}
+	keys.Del("any")
+	return keys.Encode()
+}
+
 // StreamID derives a stream's public id from its sender's key, so that the
 // holder of a link can watch the stream and cannot add to it.
 func StreamID(key string) string {
