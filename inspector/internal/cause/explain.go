@@ -119,7 +119,7 @@ func (a *analysis) weigh(walks [2]*walk, groups []*group) {
 		switch best, c := &g.instances[0], g.describe(); {
 		case best.reaches && g.suspect():
 			a.likely = append(a.likely, c)
-		case best.earlier == 0 && g.suspect() && (a.Renumbered || !produced && (best.frame.transfers || unnamed)):
+		case best.earlier == 0 && g.suspect() && (a.Renumbered || !produced && (best.transfers || unnamed)):
 			indirect = append(indirect, c)
 		default:
 			a.unlikely = append(a.unlikely, c)

@@ -18,7 +18,7 @@ type key struct {
 }
 
 func (in *instance) key() key {
-	tasks := in.frame.work.Tasks
+	tasks := in.work.Tasks
 	k := key{class: in.Class, detail: in.Detail}
 	for i, t := range in.Tasks {
 		k.kinds[i] = tasks[t].Kind
@@ -29,7 +29,7 @@ func (in *instance) key() key {
 	if len(in.Bytes) == 0 {
 		return k
 	}
-	if r := in.frame.atlas.Region(in.Bytes[0]); r != nil {
+	if r := in.atlas.Region(in.Bytes[0]); r != nil {
 		if k.region = r.Name; r.Layout == nil {
 			k.region = withoutNumbers(r.Name)
 		}
@@ -119,7 +119,7 @@ func first(b bool) int32 {
 // are paired, so among many tasks others may have raced. A run without tasks has no order to compare.
 func (g *group) suspect() bool {
 	best := &g.instances[0]
-	return best.raced || best.earlier == 0 && (g.count > 1 || best.frame.sequential)
+	return best.raced || best.earlier == 0 && (g.count > 1 || best.sequential)
 }
 
 // isHazard is false of a draw from a generator in local store, which is no mistake in itself:

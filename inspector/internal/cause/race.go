@@ -13,13 +13,13 @@ func (p *prover) testRace(c *Cause) result {
 	g := c.evidence
 	for i := range g.instances {
 		in := g.instances[i]
-		if !in.frame.transfers {
+		if !in.transfers {
 			return p.testNamedRace(c)
 		}
 		if !in.divisible() {
 			continue // only their order can matter, and withoutEvidence finds the pair for which it does
 		}
-		if in.Bytes = p.carriers(&in, in.frame.asRun(), in.frame.asCreated()); len(in.Bytes) == 0 {
+		if in.Bytes = p.carriers(&in, in.asRun(), in.asCreated()); len(in.Bytes) == 0 {
 			continue
 		}
 		pinned, ok := p.pin(&in)

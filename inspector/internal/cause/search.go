@@ -53,7 +53,7 @@ func (s *Search) Add(number int64, work *trace.Work, lanes []string) {
 func (found *Found) addFields(in *instance) {
 	n := 0
 	for _, r := range in.Bytes {
-		for p := range in.frame.atlas.Places(r) {
+		for p := range in.atlas.Places(r) {
 			if n++; p.Field == "" || n > maxCompared {
 				return
 			}
@@ -71,7 +71,7 @@ func (s *Search) heeded(instances []instance) []instance {
 	kept := instances[:0]
 	for _, in := range instances {
 		names := func(t int32) bool {
-			task := in.frame.work.Tasks[t]
+			task := in.work.Tasks[t]
 			return s.Ignore(task.Kind) || s.Ignore(taskName(task))
 		}
 		if s.Ignore(in.Class) || slices.ContainsFunc(in.Tasks, names) {
@@ -88,7 +88,7 @@ func (s *Search) heeded(instances []instance) []instance {
 
 func (s *Search) heededBytes(in *instance) (bytes []trace.Range, ignored bool) {
 	for _, r := range in.Bytes {
-		for p := range in.frame.atlas.Places(r) {
+		for p := range in.atlas.Places(r) {
 			if s.Ignore(p.Region) || s.Ignore(p.String()) || p.Field != "" && (s.Ignore(p.Field) || s.Ignore(p.Region+"."+p.Field)) {
 				ignored = true
 			} else if shared, ok := p.Intersect(r); ok {
