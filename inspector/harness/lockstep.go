@@ -94,6 +94,9 @@ func (l *lockstep) steer(ctx context.Context, pilot Pilot) bool {
 	}
 	in, more := pilot(l.a.game)
 	if more {
+		if len(l.input) == cap(l.input) {
+			l.input = slices.Grow(l.input, max(len(l.input)/2, 4*maxBatch)) // append would copy a long run many times over
+		}
 		l.input = append(l.input, in)
 	}
 	return more
