@@ -133,6 +133,23 @@ func TestADivergenceOfAProcessGetsItsCause(t *testing.T) {
 	}
 }
 
+func TestSilentCrashesAndHangsAreToldApartByTheirFunctions(t *testing.T) {
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+		t.Skip("only there are stacks read")
+	}
+	twins := buildGame(t, "twins.c")
+	for mistake, want := range map[string][]string{"crash": {"fire", "jump"}, "hang": {"swim", "wade"}} {
+		got := dandy(t, soakArgs(t, withGame(twins, mistake, "--runs", "6", "--hang", "200ms", "--shrink", "0")...)...)
+		var named []string
+		for _, match := range regexp.MustCompile(`"summary": .* in (\w+)[.:]`).FindAllStringSubmatch(got.stdout, -1) {
+			named = append(named, match[1])
+		}
+		if slices.Sort(named); !slices.Equal(named, want) {
+			t.Errorf("%q in %+v", named, got)
+		}
+	}
+}
+
 func TestAFileThatIsNotOursIsNeverOverwritten(t *testing.T) {
 	tower := buildGame(t, "tower.c")
 	for file, args := range map[string][]string{"report.html": {"soak"}, "a.trace": {"verify"}, "input.pad": {"shrink"}} {

@@ -177,7 +177,3 @@ func (c Command) Play(ctx context.Context, input []Input, log io.Writer) (*Playe
 	}
 	return p, nil
 }
-
-func hung(frame int, limit time.Duration, stderr string) *Failure {
-	return &Failure{Kind: Hang, Frame: frame, Summary: fmt.Sprintf("Frame %d did not end within %v.", frame, limit), Stack: endOf(stderr, "SIGQUIT")}
-}

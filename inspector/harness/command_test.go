@@ -94,6 +94,15 @@ func showState(habit string, frame, presses, held int, say func(string, ...any))
 		say(`{ "x": %d.0, "frame":%d, "object": "ship" }`, presses, frame)
 	case "one more field":
 		say(`{"object":"ship","x":%d,"frame":%d%s}`, presses, frame, map[bool]string{true: `,"y":1`}[frame > 2000])
+	case "noisy names":
+		say(`{"object":"ship","wall":%d,"time":%d.5,"@fps":%d}`, pid*(frame/8), 1_700_000_000+pid*(frame/9), pid)
+	case "event once", "event twice":
+		say(`{"x":1}` + strings.Repeat("\n"+`{"event":"hit"}`, 1+strings.Count(habit, "twice")*(frame%9/8)))
+	case "object twice":
+		if frame == 8 {
+			say(`{"object":"ship","x":%d}`, pid)
+		}
+		say(`{"object":"ship","x":1}`)
 	case "late slip":
 		say(`{"object":"ship","x":%d,"frame":%d}`, presses+frame/3001, frame)
 	case "two divergences":
@@ -162,6 +171,16 @@ func TestProcessesAreComparedByTheirStateAndNotByItsSpelling(t *testing.T) {
 	}
 	if r, err := verifyCommand(t, scriptedGame("over, then exits"), 100); err != nil || r.Failure != nil || r.Frames != 9 {
 		t.Errorf("a game that ends: %+v, %v", r, err)
+	}
+}
+
+func TestNothingInAGamesStateIsSetAside(t *testing.T) {
+	for habit, reference := range map[string]string{"noisy names": "noisy names", "event twice": "event once", "object twice": "object twice"} {
+		c := scriptedGame(habit)
+		c.Reference = scriptedGame(reference).Args
+		if r, err := verifyCommand(t, c, 40); err != nil || r.Failure == nil || r.Failure.Frame != 7 {
+			t.Errorf("%s: %+v, %v", habit, r, err)
+		}
 	}
 }
 

@@ -74,14 +74,18 @@ func (f *Failure) excerpts(ctx context.Context, frames int, out *[2]bytes.Buffer
 		}
 		writer := trace.NewWriter(w, header)
 		writer.Uncompressed, writer.Outcome = out == nil, t.Outcome()
-		if err := cmp.Or(copyFrames(writer, t, from, to), writer.Close()); err != nil {
+		if err := cmp.Or(copyFrames(writer, t, from, to, nil), writer.Close()); err != nil {
 			return nil, nil, err
 		}
 	}
 	return parts[0], parts[1], nil
 }
 
-func copyFrames(w *trace.Writer, t *trace.Trace, from, to int) error {
+// copyFrames passes each through edit, unless that is nil.
+func copyFrames(w *trace.Writer, t *trace.Trace, from, to int, edit func(trace.Frame) *trace.Frame) error {
+	for _, gap := range t.Gaps() {
+		w.Gap(gap)
+	}
 	for _, lane := range t.Lanes() {
 		w.Lane(lane)
 	}
@@ -91,6 +95,9 @@ func copyFrames(w *trace.Writer, t *trace.Trace, from, to int) error {
 		work, errWork := t.Work(i)
 		if err := cmp.Or(errFrame, errWork); err != nil {
 			return err
+		}
+		if edit != nil {
+			frame = edit(*frame)
 		}
 		if err := w.Write(frame, work); err != nil {
 			return err

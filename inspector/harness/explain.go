@@ -44,6 +44,7 @@ func (f *Failure) explain(ctx context.Context) error {
 	}
 	// The frames before the excerpts have been compared too, so their extents would only mislead.
 	report.Omit(diff.NoteRun)
+	report.Omit(diff.NoteReading)
 	report.FramesCompared = f.Frame + 1
 	return f.adopt(report, a, b)
 }
@@ -53,7 +54,13 @@ func (f *Failure) adopt(report *inspector.Report, a, b *trace.Trace) error {
 	places, err := differing(a, b, compareOptions(f.Case.Setup), int64(f.Frame))
 	if report.First == nil && report.Verdict == inspector.Equal {
 		report.Verdict, report.Details, report.Notes = inspector.Diverged, nil, nil
-		report.Summary = fmt.Sprintf("Diverged at frame %d: only one side has %s.", f.Frame, cmp.Or(listed(places), "the same hash"))
+		what := "the hashes differ"
+		if places != nil {
+			what = "only one side has " + listed(places)
+		} else if len(report.Gaps) > 0 {
+			what = strings.TrimSuffix(report.Gaps[0].Summary, ".")
+		}
+		report.Summary = fmt.Sprintf("Diverged at frame %d: %s.", f.Frame, what)
 	}
 	f.Report, f.Summary, f.Details, f.Cause, f.places = report, report.Summary, slices.Clone(report.Details), report.Cause, places
 	if f.Cause != nil {

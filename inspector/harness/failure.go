@@ -41,6 +41,8 @@ type Failure struct {
 	check    check
 	what     string   // of a crash: its summary without the frame
 	places   []string // where it shows: failures of one kind and class that share a place are one bug
+	silent   bool     // a crash or a hang that has not said where it is
+	located  bool     // its one place is a function that a tracer found
 	parted   bool     // the two sides' states differ
 	oneSided bool     // only one side failed so
 	evidence [2]recording

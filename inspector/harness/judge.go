@@ -81,9 +81,24 @@ func firstFailure(ctx context.Context, c Case, how check, times int) (*Failure, 
 	return nil, nil
 }
 
+// A locator is a setup that can find where a failure is in the game's code.
+type locator interface {
+	locate(context.Context, *Failure)
+}
+
 // confirm makes sure what a failure from [pass] is to be blamed on. It may
 // return another, or nil if the machine was to blame.
 func confirm(ctx context.Context, f *Failure) (*Failure, error) {
+	f, err := blame(ctx, f)
+	if f != nil && f.unfinished() {
+		if setup, ok := f.Case.Setup.(locator); ok {
+			setup.locate(ctx, f)
+		}
+	}
+	return f, err
+}
+
+func blame(ctx context.Context, f *Failure) (*Failure, error) {
 	switch {
 	case f == nil:
 		return nil, nil
@@ -127,7 +142,7 @@ func confirmRollback(ctx context.Context, f *Failure) (*Failure, error) {
 	case err != nil:
 		return nil, err
 	case plain != nil:
-		return confirm(ctx, plain)
+		return blame(ctx, plain)
 	case !steady && recurred == 0 && f.Kind == Hang:
 		return nil, nil
 	case !steady && recurred == 0:

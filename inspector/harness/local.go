@@ -128,7 +128,7 @@ func panicked(frame int, cause any) *Failure {
 
 // crashed is the failure of a game that said something, and died at a site in its code, if that is known.
 func crashed(frame int, message, stack, site string) *Failure {
-	f := &Failure{Kind: Crash, Frame: frame, Stack: stack, places: []string{general(message) + " " + site}}
+	f := &Failure{Kind: Crash, Frame: frame, Stack: stack, silent: site == "", places: []string{general(message) + " " + site}}
 	if site != "" {
 		site = " in " + site
 	}

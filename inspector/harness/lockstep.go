@@ -218,6 +218,10 @@ func (l *lockstep) firstDifference(ctx context.Context) (frame int, parted bool,
 		if oneSided, err := firstOneSided(a, b, options, frame, to); err != nil || oneSided < to {
 			return oneSided, true, err
 		}
+		// The texts differ, and it may be in what the comparison left out.
+		if !isLocal && len(report.Gaps) > 0 {
+			return frame, true, nil
+		}
 	}
 	l.compared = max(l.compared, to)
 	return 0, false, nil

@@ -4,7 +4,6 @@ package harness
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,8 +15,6 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/dandyscope/dandyscope/inspector"
-	"github.com/dandyscope/dandyscope/inspector/harness/internal/crash"
 	"github.com/dandyscope/dandyscope/inspector/harness/internal/protocol"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
@@ -345,29 +342,6 @@ func (r *remote) ended(frame int, err error) error {
 	return f
 }
 
-// maxStderr is what a report shows of standard error.
-const maxStderr = 4000
-
-// endOf cuts standard error to its end, or to the start of what a runtime said last.
-func endOf(stderr, message string) string {
-	from := max(0, len(stderr)-maxStderr)
-	if at := strings.LastIndex(stderr, message); message != "" && at >= 0 {
-		from = min(from, at)
-	}
-	return strings.TrimSpace(strings.ToValidUTF8(stderr[from:min(len(stderr), from+maxStderr)], ""))
-}
-
-func died(frame int, status, stderr string) *Failure {
-	message := crash.Message(stderr)
-	end := endOf(stderr, message)
-	f := crashed(frame, cmp.Or(message, status), end, crash.Site(end))
-	if lines := strings.Split(end, "\n"); message == "" && strings.HasPrefix(status, "exit") && end != "" {
-		// A game that exits of its own accord has usually just said why.
-		f = crashed(frame, status+", after "+strconv.Quote(lines[len(lines)-1]), end, "")
-	}
-	return f
-}
-
 const (
 	// strideBytes is the log of a stride, which bounds what is played in vain after a difference.
 	strideBytes = 2 << 20
@@ -408,10 +382,6 @@ func (r *remote) recording() recording {
 		if len(text) == 0 {
 			return new(trace.Trace), nil
 		}
-		f, err := inspector.Open(ctx, fmt.Sprintf("the game's state from frame %d on", max(from, r.first)), bytes.NewReader(text), inspector.OpenOptions{Key: "object", FrameKey: "frame"})
-		if err != nil {
-			return nil, err
-		}
-		return f.Trace(ctx)
+		return readState(ctx, fmt.Sprintf("the game's state from frame %d on", max(from, r.first)), text)
 	}
 }

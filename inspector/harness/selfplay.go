@@ -144,7 +144,10 @@ func (c Command) compareAlone(ctx context.Context, runs [2]solo, traces [2]*trac
 	case report.First != nil:
 		f.Frame = int(report.First.Frame)
 	case report.Verdict == inspector.Equal || failed:
-		return nil, slices.Concat(report.OnlyA, report.OnlyB), nil
+		for _, gap := range report.Gaps {
+			gaps = append(gaps, gap.Summary)
+		}
+		return nil, gaps, nil
 	case report.Verdict == inspector.NothingCompared:
 		return nil, nil, misbehaviour{fmt.Errorf("the logs of %s cannot be compared: %s", c.Args[0], report.Summary)}
 	default:

@@ -109,6 +109,9 @@ func (s *Shrinker) attempt(c Case, times int) *Failure {
 	if f.check == checkRollback {
 		f.blameSnapshot()
 	}
+	if setup, ok := c.Setup.(locator); ok && s.best.located && f.Kind == s.best.Kind {
+		setup.locate(s.ctx, f)
+	}
 	if !f.sameBug(s.best) {
 		return nil
 	}

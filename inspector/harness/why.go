@@ -3,10 +3,8 @@
 package harness
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -95,17 +93,7 @@ func (c Command) why(ctx context.Context, input []Input, dir string) (*why.Repor
 	if err != nil {
 		return nil, err
 	}
-	// The game reads all its commands from a file, and its answers are read afterwards.
-	replay := func(t *transcript) *remote {
-		r := &remote{conn: t, hello: h, seed: c.Seed}
-		t.Send([]byte("hello\n"))
-		_ = t.Answer(0, true, func([]byte) {}) // a transcript without it has no frames either
-		(&side{driver: r}).play(ctx, input, len(input), nil)
-		return r
-	}
-	script := &transcript{answers: bytes.Repeat([]byte("ok\n"), 2+2*len(input))}
-	replay(script)
-	o.Stdin = script.commands
+	o.Stdin = c.script(ctx, h, input)
 	return why.Why(ctx, o, func(ctx context.Context, a, b string, options inspector.CompareOptions) (*inspector.Report, error) {
 		var files [2]*inspector.File
 		for i, path := range [...]string{a, b} {
@@ -113,7 +101,7 @@ func (c Command) why(ctx context.Context, input []Input, dir string) (*why.Repor
 			if err != nil {
 				return nil, err
 			}
-			t, err := replay(&transcript{answers: answers}).recording()(ctx, 0, len(input))
+			t, err := c.replay(ctx, h, input, &transcript{answers: answers}).recording()(ctx, 0, len(input))
 			if err != nil {
 				return nil, err
 			}
@@ -121,22 +109,4 @@ func (c Command) why(ctx context.Context, input []Input, dir string) (*why.Repor
 		}
 		return inspector.Compare(ctx, files[0], files[1], options)
 	})
-}
-
-// A transcript stands for a game that has answered already.
-type transcript struct{ commands, answers []byte }
-
-func (t *transcript) Send(commands []byte) { t.commands = append(t.commands, commands...) }
-func (t *transcript) Evidence() string     { return "" }
-func (t *transcript) Close()               {}
-
-func (t *transcript) Answer(_ time.Duration, _ bool, take func(line []byte)) error {
-	for line := range bytes.Lines(t.answers) {
-		t.answers = t.answers[len(line):]
-		if line = bytes.TrimSpace(line); string(line) == "ok" {
-			return nil
-		}
-		take(line)
-	}
-	return io.ErrUnexpectedEOF
 }

@@ -91,15 +91,16 @@ func (c *Conn) watch() {
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	var seen int64
+	var since time.Time
 	var starved time.Duration
 	for quiet := 0; ; {
 		if answers := c.answers.Load(); answers != seen || c.limit.Load() == 0 {
 			seen, quiet = answers, 0
 		} else if quiet++; quiet == quietTicks {
-			starved = c.process.Starved()
+			since, starved = time.Now(), c.process.Starved()
 		} else if waited := time.Duration(quiet) * tick; quiet > quietTicks && waited > time.Duration(c.limit.Load()) {
 			// The time for which the game could not get a processor is not its own.
-			if waited-(c.process.Starved()-starved) > time.Duration(c.limit.Load()) && c.answers.Load() == seen {
+			if time.Since(since)-(c.process.Starved()-starved) > time.Duration(c.limit.Load()) && c.answers.Load() == seen {
 				break
 			}
 		}

@@ -1,0 +1,126 @@
+package child
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"runtime"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/dandyscope/dandyscope/inspector/internal/symbols"
+)
+
+// samples of a hung thread, sampleGap apart, show which calls it never leaves.
+const samples, sampleGap = 12, 3 * time.Millisecond
+
+// Locate runs a command under ptrace, and returns the stack of the thread whose fault ends it,
+// the innermost call first. If stuck says that it hangs, which is asked now and then, the stack
+// is what its first thread stays in. It returns nil where it cannot tell, or may not trace.
+func Locate(ctx context.Context, args []string, stdin, stdout *os.File, stuck func() bool) (stack []symbols.Frame) {
+	// Only the thread that starts a process may trace it.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Stdin, cmd.Stdout = stdin, stdout
+	cmd.SysProcAttr = &syscall.SysProcAttr{Ptrace: true, Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	if cmd.Start() != nil {
+		return nil
+	}
+	defer cmd.Process.Release() //nolint:errcheck // it has been waited for below
+	root := cmd.Process.Pid
+	var newest atomic.Int64 // the last process to load a program, which is the game if a script starts it
+	newest.Store(int64(root))
+	ctx, cancel := context.WithCancel(ctx)
+	watched := make(chan struct{})
+	go func() {
+		defer close(watched)
+		sample(ctx, &newest, stuck)
+		kill(cmd.Process)
+	}()
+	defer func() { <-watched }()
+	defer cancel()
+
+	for taken, begun := 0, false; ; {
+		var status unix.WaitStatus
+		id, err := unix.Wait4(-1, &status, unix.WALL|unix.WNOTHREAD, nil)
+		if err == unix.EINTR { //nolint:errorlint // a bare number
+			continue
+		} else if err != nil {
+			return stack
+		} else if !status.Stopped() {
+			if id == root {
+				cancel()
+			}
+			continue
+		}
+		signal := status.StopSignal()
+		switch {
+		case !begun:
+			const options = unix.PTRACE_O_TRACECLONE | unix.PTRACE_O_TRACEFORK | unix.PTRACE_O_TRACEVFORK | unix.PTRACE_O_TRACEEXEC | unix.PTRACE_O_EXITKILL
+			begun, signal = unix.PtraceSetOptions(id, options) == nil, 0
+		case status.TrapCause() == unix.PTRACE_EVENT_EXEC:
+			newest.Store(int64(id))
+			signal = 0
+		case status.TrapCause() > 0 || signal == unix.SIGSTOP:
+			signal = 0
+		case signal == sampleSignal:
+			if now := stackOf(id); taken == 0 {
+				stack = now
+			} else {
+				stack = sharedCalls(stack, now)
+			}
+			taken, signal = taken+1, 0
+		case signal == unix.SIGSEGV || signal == unix.SIGBUS || signal == unix.SIGFPE || signal == unix.SIGILL || signal == unix.SIGABRT || signal == unix.SIGTRAP:
+			stack = stackOf(id) // a runtime may handle some, so the last counts
+		}
+		_ = unix.PtraceCont(id, int(signal)) // which fails only for a thread that has been killed
+	}
+}
+
+// sampleSignal is one that programs leave alone. It is never delivered.
+const sampleSignal = unix.SIGSTKFLT
+
+// sample waits for a hang, and then stops the game's first thread some times.
+func sample(ctx context.Context, process *atomic.Int64, stuck func() bool) {
+	for left := samples; left >= 0; {
+		gap := 10 * sampleGap
+		if left < samples || stuck() {
+			id := int(process.Load())
+			_ = unix.Tgkill(id, id, sampleSignal) // it may have ended
+			gap, left = sampleGap, left-1
+		}
+		if left < 0 {
+			gap = quitGrace // for the last sample to be read
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(gap):
+		}
+	}
+}
+
+func stackOf(id int) []symbols.Frame {
+	var r unix.PtraceRegs
+	if unix.PtraceGetRegs(id, &r) != nil {
+		return nil
+	}
+	read := func(address uint64, p []byte) bool {
+		_, err := unix.PtracePeekData(id, uintptr(address), p)
+		return err == nil
+	}
+	return symbols.Unwind(id, read, symbols.Registers{r.Rax, r.Rdx, r.Rcx, r.Rbx, r.Rsi, r.Rdi, r.Rbp, r.Rsp, r.R8, r.R9, r.R10, r.R11, r.R12, r.R13, r.R14, r.R15, r.Rip})
+}
+
+// sharedCalls returns the outer calls that two stacks have in common.
+func sharedCalls(a, b []symbols.Frame) []symbols.Frame {
+	n := 0
+	for n < min(len(a), len(b)) && a[len(a)-1-n].Function == b[len(b)-1-n].Function {
+		n++
+	}
+	return a[len(a)-n:]
+}

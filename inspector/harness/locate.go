@@ -1,0 +1,102 @@
+//go:build !js
+
+package harness
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dandyscope/dandyscope/inspector/harness/internal/child"
+	"github.com/dandyscope/dandyscope/inspector/internal/symbols"
+)
+
+// maxCalls is the part of a stack that is shown.
+const maxCalls = 12
+
+// notTheGame matches the libraries that any program has, and the interpreters whose stacks say nothing of a script.
+var notTheGame = regexp.MustCompile(`^(libc|libm|libstdc\+\+|libc\+\+|libgcc_s|libpthread|ld-linux|ld-musl)[.-]|^(lib)?(node|python|mono|lua|ruby|java|jvm|dotnet|coreclr)([\d.-]|jit|$)`)
+
+// locate plays a crash or a hang that has said nothing once more, under a tracer,
+// for the function that it is in. That tells two such bugs apart.
+func (c Command) locate(ctx context.Context, f *Failure) {
+	if !f.silent || f.check != checkPlain || c.PlaysItself() || c.env != nil {
+		return
+	}
+	stack := c.stackOf(ctx, f)
+	own := slices.IndexFunc(stack, func(call symbols.Frame) bool {
+		return call.Function != "" && !notTheGame.MatchString(filepath.Base(call.Module))
+	})
+	if own < 0 {
+		return
+	}
+	site := stack[own].Function
+	if f.Kind == Hang {
+		f.Summary = fmt.Sprintf("%s, in %s.", strings.TrimSuffix(f.Summary, "."), site)
+	} else {
+		if stack[own].File != "" {
+			site = fmt.Sprintf("%s at %s:%d", site, filepath.Base(stack[own].File), stack[own].Line)
+		}
+		f.Summary = strings.Replace(f.Summary, "crashes:", "crashes in "+site+":", 1)
+	}
+	f.places, f.located = []string{site}, true
+	var lines []string
+	for _, call := range stack[:min(len(stack), maxCalls)] {
+		place := filepath.Base(call.Module)
+		if call.File != "" {
+			place = fmt.Sprintf("%s:%d", call.File, call.Line)
+		}
+		lines = append(lines, fmt.Sprintf("  %s (%s)", call.Function, place))
+	}
+	f.Stack = "Its calls, the innermost first:\n" + strings.Join(lines, "\n") + "\n\n" + f.Stack
+}
+
+func (c Command) stackOf(ctx context.Context, f *Failure) []symbols.Frame {
+	dir, err := os.MkdirTemp("", "dandy-")
+	if err != nil {
+		return nil
+	}
+	defer os.RemoveAll(dir)
+	h, err := c.hello(ctx)
+	commands, answers := filepath.Join(dir, "commands"), filepath.Join(dir, "answers")
+	if err != nil || os.WriteFile(commands, c.script(ctx, h, f.Case.Input), 0o600) != nil {
+		return nil
+	}
+	stdin, errIn := os.Open(commands)
+	defer stdin.Close()
+	stdout, errOut := os.Create(answers)
+	defer stdout.Close()
+	if errIn != nil || errOut != nil {
+		return nil
+	}
+	// It hangs once it has answered all before the failure's frame, and then nothing for a while.
+	var size int64
+	var since time.Time
+	ctx, cancel := context.WithTimeout(ctx, whyTime)
+	defer cancel()
+	return child.Locate(ctx, c.Args, stdin, stdout, func() bool {
+		if info, err := stdout.Stat(); err == nil && (info.Size() != size || since.IsZero()) {
+			size, since = info.Size(), time.Now()
+		}
+		if f.Kind != Hang || time.Since(since) < hurriedHang {
+			return false
+		}
+		text, _ := os.ReadFile(answers)
+		return answersIn(text) >= 2+2*f.Frame || time.Since(since) > startUp+c.HangLimit()
+	})
+}
+
+func answersIn(text []byte) (n int) {
+	for line := range bytes.Lines(text) {
+		if string(bytes.TrimSpace(line)) == "ok" {
+			n++
+		}
+	}
+	return n
+}
