@@ -20,6 +20,8 @@ type (
 	Difference = diff.Difference
 	// A Gap is something that was not compared, and is no noise.
 	Gap = diff.Gap
+	// Noise is what a named rule left out of a comparison.
+	Noise = diff.Noise
 	// A Verdict is the outcome of a comparison.
 	Verdict = diff.Verdict
 	// A Note is one line of a report, with its kind.

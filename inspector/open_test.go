@@ -160,7 +160,7 @@ func TestLogsAsTheyReallyAreGiveTheRightRecords(t *testing.T) {
 		{name: "columns of one name", log: "frame,x,x\n1,2,3\n", want: "'frame':1,'x':2,'x#2':3"},
 		{name: "an object with a task", log: "frame,object,task\n1,peon,mine\n", want: "'frame':1,'object':'peon','.task':'mine'"},
 		{name: "--key of two columns", log: "frame,type,n,x\n1,a,7,2\n", opts: options{Key: "type,n"}, want: "'frame':1,'object':'a 7','x':2"},
-		{name: "--objects", log: `{"frame":1,"w":{"b":[{"id":1,"n":5}]}}`, opts: options{Objects: []string{"w.b[n]"}}, want: "'frame':1,'w.b':'[1 in all]'|'frame':1,'object':'w.b[5]','id':1"},
+		{name: "--objects", log: `{"frame":1,"w":{"b":[{"id":1,"n":5}]}}`, opts: options{Objects: []string{"w.b[n]"}}, want: "'frame':1,'w.b':'[1 in all]'|'frame':1,'object':'w.b[n=5]','id':1"},
 		{name: "pattern with leading blanks", opts: options{Pattern: `^== (?P<frame>\d+)|^(?P<object>\w+):|^  hp (?P<hp>\d+)`}, log: "== 1\na:\n  hp 5\n", want: "'frame':1,'object':'a','hp':5"},
 		{name: "--frame-key", log: `{"step":3,"frame":9}`, opts: options{FrameKey: "step"}, want: "'frame':3,'.frame':9"},
 

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -122,6 +123,9 @@ func forEachSeed(t *testing.T, check func(t *testing.T, r *rand.Rand)) {
 	seeds := uint64(100)
 	if os.Getenv("DANDY_LONG") != "" {
 		seeds = 10_000
+	}
+	if n, err := strconv.ParseUint(os.Getenv("DANDY_SEEDS"), 10, 64); err == nil {
+		seeds = n
 	}
 	for seed := range seeds {
 		if check(t, rand.New(rand.NewPCG(seed, 0))); t.Failed() {

@@ -149,11 +149,12 @@ func (c *pass) compareAsides() {
 }
 
 var gapWords = map[string]string{
-	importer.GapText:     "text outside the records, which differs",
-	importer.GapRollback: "versions of frames that were rolled back, which differ",
-	importer.GapCut:      "the end of a file that is cut short",
-	importer.GapDetail:   "what tasks say beside their schedule, which differs",
-	importer.GapSkipped:  "what was skipped, which differs",
+	importer.GapText:       "text outside the records, which differs",
+	importer.GapRollback:   "versions of frames that were rolled back, which differ",
+	importer.GapUnnumbered: "the frame of records that name none, where the other log's do",
+	importer.GapCut:        "the end of a file that is cut short",
+	importer.GapDetail:     "what tasks say beside their schedule, which differs",
+	importer.GapSkipped:    "what was skipped, which differs",
 }
 
 func firstUnmatched(a, b *importer.Aside) string {

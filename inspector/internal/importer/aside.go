@@ -48,12 +48,13 @@ func IsLayout(kind string) bool {
 
 // The kinds of gap that reading leaves.
 const (
-	GapText     = "text"       // lines that are not records
-	GapRollback = "rollback"   // versions of a frame that a later one replaced
-	GapCut      = "cut"        // a last record that is not whole
-	GapDetail   = "detail"     // what a task's row says beside its schedule
-	GapSkipped  = "skipped"    // bytes that --layout skips, a table's index, files without a number
-	GapRecorder = "unrecorded" // what a recorder could not take
+	GapText       = "text"       // lines that are not records
+	GapRollback   = "rollback"   // versions of a frame that a later one replaced
+	GapUnnumbered = "unnumbered" // which records lack the frame number that others have
+	GapCut        = "cut"        // a last record that is not whole
+	GapDetail     = "detail"     // what a task's row says beside its schedule
+	GapSkipped    = "skipped"    // bytes that --layout skips, a table's index, files without a number
+	GapRecorder   = "unrecorded" // what a recorder could not take
 )
 
 // keptItems is how many of a gap's first items can be named in a report.
@@ -121,7 +122,7 @@ func (b *builder) setAside(line []byte) {
 	}
 	b.key = append(rest, line[at:]...)
 	clean, _ := canonical(bytes.Join(bytes.Fields(b.key), []byte{' '}))
-	if len(bytes.Trim(clean, " []:-|")) > 0 {
+	if len(clean) > 0 && (at == 0 || len(bytes.Trim(clean, " []:-|")) > 0) {
 		b.log.aside(GapText, true).add(b.lineNumber(), line, xxhash.Sum64(clean))
 	}
 }

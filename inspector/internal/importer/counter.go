@@ -245,6 +245,7 @@ type frameSource struct {
 	waiting int // the first batch whose frame a later line will give, or -1
 
 	first, highest, modulus int64
+	unnumbered              *int64 // the last frame that had such a record
 }
 
 // at takes a number that the log gives as a frame's, and returns the frame.
@@ -286,6 +287,10 @@ func (b *builder) current() int64 {
 			return math.MinInt64
 		}
 		return b.frame + 1
+	case b.plan.frames == byCounter && !b.plan.headings && (b.unnumbered == nil || *b.unnumbered != b.frame):
+		// Most records name their frame, and this one is only taken to belong to the last.
+		b.log.aside(GapUnnumbered, true).add(b.lineNumber(), nil, mix(uint64(b.frame), 1))
+		b.unnumbered = new(b.frame)
 	}
 	return b.frame
 }

@@ -136,7 +136,7 @@ func hasID(object []byte) (found bool) {
 // idColumn returns the field that best names an entity, or -1.
 func idColumn(names []string, wanted string) int {
 	for _, fits := range [...]func(string) bool{
-		func(n string) bool { return strings.EqualFold(n, wanted) },
+		func(n string) bool { return wanted != "" && strings.EqualFold(n, wanted) },
 		func(n string) bool { return strings.EqualFold(strings.Trim(n, "_"), "id") },
 		func(n string) bool {
 			return field.IsID(n) && len(field.Words(n)) == 1 && strings.HasSuffix(strings.ToLower(n), "id")
@@ -228,7 +228,10 @@ func (r *jsonLines) entity(frame int64, collection, path string, m member) error
 	case m.key != nil:
 		r.object = append(append(r.object, '.'), m.key...)
 	case shape.id >= 0:
-		r.object = append(append(append(r.object, '['), values[shape.id].text...), ']')
+		if r.object = append(r.object, '['); shape.schema.names[shape.id] != "id" {
+			r.object = append(append(r.object, shape.schema.names[shape.id]...), '=')
+		}
+		r.object = append(append(r.object, values[shape.id].text...), ']')
 		r.log.noteKey(shape.schema.names[shape.id])
 		r.log.sawKey = r.log.sawKey || strings.EqualFold(shape.schema.names[shape.id], r.opts.Key)
 	default:

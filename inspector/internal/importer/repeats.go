@@ -26,7 +26,7 @@ func (h *habit) isRegular(l *Log, other *habit) bool {
 	n := len(h.frames)
 	alike := other != nil && slices.Equal(h.frames, other.frames) // rollbacks depend on the network
 	return h.streak || n > 1 && 3*n > h.present || 2*h.present < l.Len() ||
-		h.partial && (alike || n > max(1, h.present/20)) || !h.hashes && (h.thrice || alike && n > 1)
+		!h.hashes && (h.partial || h.thrice || alike && n > 1)
 }
 
 func resolveRepeats(ctx context.Context, logs []*clashes, opts *Options) {

@@ -35,7 +35,12 @@ func findSections(ctx context.Context, logs []*clashes) {
 	}
 	sections := false
 	for i, c := range logs {
-		rollsBack := slices.ContainsFunc(found[i], func(b comeback) bool { return !b.isFar() })
+		deepest := 0 // of the log's rollbacks
+		for _, b := range found[i] {
+			if !b.isFar() {
+				deepest = max(deepest, b.distance)
+			}
+		}
 		restarts := func(b comeback) bool {
 			switch {
 			case c.Guessed:
@@ -43,7 +48,7 @@ func findSections(ctx context.Context, logs []*clashes) {
 			case !b.beginning:
 				return b.isFar() && allRestart
 			default:
-				return b.distance > earlyFrames || !rollsBack && (allRestart || !b.overtakes)
+				return b.distance > earlyFrames || b.distance > deepest+1 && (allRestart || !b.overtakes)
 			}
 		}
 		if slices.ContainsFunc(found[i], restarts) {

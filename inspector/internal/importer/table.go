@@ -119,6 +119,9 @@ func (r *tableReader) head(h *header) error {
 	if len(h.names) > MaxFields {
 		return overLimit("the table has more than %d columns", MaxFields)
 	}
+	if r.headed {
+		r.noise(noiseRepeats, h.text)
+	}
 	r.header, r.headed, r.schema = *h, true, r.builder.schema(h.names, r.plan.column)
 	r.header.frame, r.values = r.schema.frame, make([]scalar, len(h.names))
 	return nil
