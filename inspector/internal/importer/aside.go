@@ -7,6 +7,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/dandyscope/dandyscope/inspector/internal/field"
 	"github.com/dandyscope/dandyscope/inspector/internal/token"
 )
 
@@ -114,8 +115,9 @@ func (b *builder) skip(line []byte) {
 // setAside keeps text that is part of no record. Its timestamps and durations are noise as anywhere.
 func (b *builder) setAside(line []byte) {
 	rest, at := b.key[:0], int32(0)
-	for _, t := range token.Split(nil, line) {
-		if kind := noiseOfShape(t, line); kind != "" {
+	tokens := token.Split(nil, line)
+	for i, t := range tokens {
+		if kind := noiseOfShape(t, tokens[max(i-1, 0)], line); kind != "" {
 			b.noise(kind, t.In(line))
 			rest, at = append(rest, line[at:t.Start]...), t.End
 		}
@@ -127,9 +129,9 @@ func (b *builder) setAside(line []byte) {
 	}
 }
 
-func noiseOfShape(t token.Token, line []byte) string {
+func noiseOfShape(t, before token.Token, line []byte) string {
 	switch {
-	case t.Kind == token.Stamp:
+	case t.Kind == token.Stamp, t.Kind == token.Value && isWallClock(string(t.In(line))) && hasAny(field.Words(string(before.In(line))), clockWords...):
 		return noiseTimestamps
 	case t.Kind == token.Duration:
 		return noiseDurations

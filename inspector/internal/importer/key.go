@@ -226,7 +226,8 @@ func bestKey(class string, rosters []roster) []string {
 		return nil
 	}
 	best := slices.MinFunc(trials, func(a, b trial) int {
-		return cmp.Or(compareBools(settles(b), settles(a)), compareBools(b.named, a.named), len(a.key)-len(b.key),
+		return cmp.Or(compareBools(settles(b), settles(a)), compareBools(b.named, a.named),
+			compareBools(b.named || b.steadiness > 0.9, a.named || a.steadiness > 0.9), len(a.key)-len(b.key),
 			a.within-b.within, cmp.Compare(b.steadiness, a.steadiness))
 	})
 	var names []string

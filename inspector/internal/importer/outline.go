@@ -53,7 +53,7 @@ func (p *phrase) kindOf() levelKind {
 			return closingTag
 		}
 		// What closes itself, or holds its text, is a plain line.
-		if inner := p.line[first.End:last.Start]; !bytes.HasSuffix(inner, []byte("/")) && !bytes.ContainsAny(inner, "<>[]") {
+		if inner := p.line[first.End:last.Start]; !bytes.HasSuffix(inner, []byte("/")) && !bytes.ContainsAny(inner, "<>[]") && inner[0] != '?' && inner[0] != '!' {
 			return openingTag
 		}
 	case last.Label == ':' && len(p.values) == 0:

@@ -260,7 +260,8 @@ func (p *phrase) value(k int) {
 		p.title = appendWord(p.title, word)
 	}
 	s := textScalar(word)
-	if t.Kind != token.Quoted && !p.literal {
+	// Hex is shown as it was logged.
+	if isHex := len(cutHexPrefix(word)) < len(word) && token.IsHex(cutHexPrefix(word)); t.Kind != token.Quoted && !p.literal && !isHex {
 		s = parseWord(word)
 	}
 	p.add(s, p.content[k])

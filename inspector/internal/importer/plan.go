@@ -31,6 +31,7 @@ type plan struct {
 	hashes      bool // most frames are a checksum and no more
 	bareHashes  bool // and only that says which lines they are
 	hashSubject string
+	uptimes     bool // lines begin with the seconds since the program did
 	closesTags  bool
 	boilerplate map[string]bool // words of the logger's prefix
 	prefixWords map[string]bool // that stand there at all
@@ -230,6 +231,9 @@ func choosePlans(surveys []*survey) error {
 		if p.syntax != syntaxText {
 			p.headings, p.hashes, p.trailing = p.column == "" && p.headings, false, p.column == "" && p.trailing
 		}
+		if p.syntax == syntaxTable && v.table.between >= v.table.rows && v.table.rows > 1 {
+			p.headings = true // each row has lines of its own below it
+		}
 	}
 	if len(open) == 2 {
 		agree(open[0].plan, open[1].plan)
@@ -344,7 +348,7 @@ func agree(a, b *plan) {
 		for kind, isRecord := range other.kinds {
 			p.kinds[kind] = p.kinds[kind] || isRecord
 		}
-		p.arrays = p.arrays || other.arrays
+		p.arrays, p.uptimes = p.arrays || other.arrays, p.uptimes || other.uptimes
 	}
 	if a.list != b.list {
 		a.list, b.list = "", ""

@@ -131,10 +131,7 @@ func (r *prose) nameValues() {
 	case r.plan.hashes && len(r.values) == 1 && string(r.subject) == r.plan.hashSubject && field.IsHash(string(r.labels[:len(r.labels)-1])):
 		r.punctuation, r.subject = append(r.punctuation, r.subject...), r.subject[:0]
 	case len(r.values) == 0 && n > 1 && r.counter < 0:
-		r.columns = r.columns[:0]
-		for k := range n {
-			r.columns = append(r.columns, bytes.Clone(r.word(k)))
-		}
+		r.columns = columnsIn(r.phrase.line[r.token(0).Start:])
 	case n > 1 && n <= len(r.columns) && r.pairs == 0 && r.isRow():
 		r.subject, r.title, r.labels, r.values, r.sources = r.subject[:0], r.title[:0], r.labels[:0], r.values[:0], r.sources[:0]
 		for k, label := range r.columns[len(r.columns)-n:] {
@@ -144,6 +141,19 @@ func (r *prose) nameValues() {
 	default:
 		r.columns = r.columns[:0]
 	}
+}
+
+// columnsIn parts a row of words into names. Where wide gaps part them, a name may have blanks.
+func columnsIn(row []byte) (names [][]byte) {
+	if row = bytes.Clone(row); !bytes.Contains(row, []byte("  ")) {
+		return bytes.FieldsFunc(row, func(c rune) bool { return strings.ContainsRune(" \t,;|", c) })
+	}
+	for name := range bytes.SplitSeq(row, []byte("  ")) {
+		if name = bytes.Trim(name, " \t|"); len(name) > 0 {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func (r *prose) isRow() bool {

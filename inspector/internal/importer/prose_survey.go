@@ -65,7 +65,7 @@ func (v *proseSurvey) noteCounters(s *scanner, frameKey string, indented bool) (
 				rank = rankNamed
 			}
 			c = v.counters.note(slot, string(label), rank, number)
-			c.doubtful = field.IsID(c.name) || field.IsHash(c.name)
+			c.doubtful = field.IsID(c.name) || field.IsHash(c.name) || bytes.ContainsAny(label, "0123456789")
 		} else if c.seenIn != len(v.lines) {
 			v.counters.note(slot, "", 0, number)
 		}
@@ -77,7 +77,7 @@ func (v *proseSurvey) noteCounters(s *scanner, frameKey string, indented bool) (
 		if label, number := glued(word); t.Kind != token.Quoted && len(number) > 0 && len(label) > 0 && label[0] > '9' &&
 			(counterRank(string(label)) > rankNone || i < 3 && string(label) == "F" || equalFold(label, frameKey)) {
 			labelled(label, number, first)
-		} else if t.Kind == token.Value {
+		} else if s.isNumber(i) {
 			if label := s.labelOf(i); label >= 0 {
 				labelled(s.text(label), digitsOf(word), first)
 				first = false
@@ -163,8 +163,9 @@ func (v *proseSurvey) learnBoilerplate(p *plan, prefixes bool) {
 	for _, raw := range v.lines {
 		s.split(tidy(raw))
 		s.findCounter(p)
+		p.uptimes = p.uptimes || s.counter > 0 && isUptime(s.text(0))
 		var words []string
-		s.takePrefix(prefixes, func(i int) bool {
+		s.takePrefix(p, prefixes, func(i int) bool {
 			if word := string(s.text(i)); !slices.Contains(words, word) {
 				words = append(words, word)
 			}

@@ -39,18 +39,23 @@ func (s *scanner) scan(line []byte, p *plan, whole bool) {
 		return
 	}
 	s.findCounter(p)
-	s.takePrefix(whole, func(i int) bool { return p.boilerplate[string(s.text(i))] })
+	s.takePrefix(p, whole, func(i int) bool { return p.boilerplate[string(s.text(i))] })
 	for i, t := range s.tokens {
 		// Without a date it may be the game's own clock, and after a name it is that field's business.
 		if t.Kind == token.Stamp && s.taken[i] == "" && token.HasDate(s.text(i)) && (i == 0 || s.tokens[i-1].Label == 0) {
 			s.taken[i] = noiseTimestamps
+		}
+		// A stack trace names each module of code by an id that a build or a run makes up.
+		const moduleID = 32
+		if t.End-t.Start == moduleID && t.Start > 0 && line[t.Start-1] == '<' && token.IsHex(s.text(i)) {
+			s.taken[i] = noiseAddresses
 		}
 	}
 }
 
 // labelOf returns the word that names the value at i, as in "tick 7", "tick=7" and "tick=Tick(7)", or -1.
 func (s *scanner) labelOf(i int) int {
-	if s.tokens[i].Parted {
+	if s.tokens[i].Parted && i != 1 {
 		return -1
 	}
 	if i--; i > 0 && s.tokens[i].Kind == token.Open && s.tokens[i-1].Kind == token.Word {
@@ -64,7 +69,17 @@ func (s *scanner) labelOf(i int) int {
 	if i < 0 || s.tokens[i].Kind != token.Word && (s.tokens[i].Kind != token.Quoted || s.tokens[i].Label == 0) {
 		return -1
 	}
+	// As in "frame number 7" and <tick id="7">.
+	if word := s.text(i); i > 0 && len(word) <= len("counter") && s.tokens[i-1].Kind == token.Word && !s.tokens[i].Parted && s.tokens[i-1].Label == 0 &&
+		slices.ContainsFunc(numberWords, func(w string) bool { return equalFold(word, w) }) && counterRank(string(s.text(i-1))) > rankNone {
+		i--
+	}
 	return i
+}
+
+// isNumber is true of a token that may be a counter: a value, or an attribute's.
+func (s *scanner) isNumber(i int) bool {
+	return s.tokens[i].Kind == token.Value || s.tokens[i].Kind == token.Quoted && i > 0 && s.tokens[i-1].Label == '='
 }
 
 // glued splits F120 or frame_120.
@@ -125,7 +140,7 @@ func (s *scanner) findCounter(p *plan) {
 	}
 	name := p.slot[1:]
 	for i, t := range s.tokens {
-		if t.Kind == token.Value {
+		if s.isNumber(i) {
 			if label := s.labelOf(i); label >= 0 && equalFold(s.text(label), name) && s.takeCounter(i, label, digitsOf(s.text(i)), p) {
 				return
 			}
@@ -195,7 +210,7 @@ func isChecksum(text []byte) bool {
 
 // takePrefix takes what a logger put before the message: times, levels, threads,
 // and the words for which isBoilerplate holds, since nearly every line has them.
-func (s *scanner) takePrefix(whole bool, isBoilerplate func(i int) bool) {
+func (s *scanner) takePrefix(p *plan, whole bool, isBoilerplate func(i int) bool) {
 	end, logged := len(s.tokens), whole
 	if s.label >= 0 {
 		end = s.label
@@ -204,7 +219,7 @@ func (s *scanner) takePrefix(whole bool, isBoilerplate func(i int) bool) {
 		t := s.tokens[i]
 		switch word := s.text(i); {
 		case s.taken[i] != "":
-		case t.Kind == token.Stamp, i == 0 && (s.counter > 0 || whole) && isUptime(word):
+		case t.Kind == token.Stamp, i == 0 && isUptime(word) && (s.counter > 0 || whole || p.uptimes || len(s.tokens) > 1 && token.IsLevel(s.text(1))):
 			s.taken[i], logged = noiseTimestamps, true
 		case t.Kind == token.Word && token.IsLevel(word) && (logged || word[len(word)-1] < 'a' && i+1 < len(s.tokens)) && t.Label != '=':
 			s.taken[i], logged = noisePrefix, true

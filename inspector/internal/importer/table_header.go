@@ -27,6 +27,7 @@ type tableSurvey struct {
 	header   *header
 	counters counters
 	rows     int
+	between  int  // other lines with numbers, among the rows
 	named    bool // a column is called as frames are
 }
 
@@ -68,10 +69,12 @@ func headersIn(line []byte, frameKey string) (headers []*header) {
 	if plain := bytes.TrimSpace(line); plain[0] == '{' || len(line) > headSize/2 {
 		return nil
 	}
+	hasStamp := len(withoutStamp(line)) < len(bytes.TrimSpace(line))
 	for _, comma := range []byte("\t;,| ") {
 		for _, stamped := range []bool{true, false} {
-			if h := (&header{text: bytes.Clone(line), comma: comma, stamped: stamped}); (!stamped || len(withoutStamp(line)) < len(bytes.TrimSpace(line))) && h.parse(frameKey) {
-				headers = append(headers, h)
+			if h := (header{text: line, comma: comma, stamped: stamped}); (hasStamp || !stamped) && bytes.IndexByte(line, comma) >= 0 && h.parse(frameKey) {
+				h.text = bytes.Clone(line)
+				headers = append(headers, new(h))
 			}
 		}
 	}
@@ -92,9 +95,12 @@ func (h *header) parse(frameKey string) bool {
 	cells, whole := s.split(h.content(bytes.TrimLeft(h.text, "#")), h.comma)
 	best := rankNone
 	h.frame = -1
+	if slices.ContainsFunc(cells, func(cell []byte) bool { return h.comma == ' ' && bytes.ContainsAny(cell, "=:") || isPair(cell) }) {
+		return false
+	}
 	for i, cell := range cells {
 		name := string(withoutTextMark(cell))
-		if word := parseWord(cell); word.isNumber() && (i < 2 || h.frame < 0) || h.comma == ' ' && bytes.ContainsAny(cell, "=:") || isPair(cell) {
+		if word := parseWord(cell); word.isNumber() && (i < 2 || h.frame < 0) {
 			return false
 		}
 		rank := counterRank(name)
@@ -185,12 +191,16 @@ func countNumbers(cells [][]byte) (n int) {
 func (h *header) survey(below [][]byte, frameKey string) *tableSurvey {
 	v := &tableSurvey{header: h, counters: counters{}, named: h.frame >= 0}
 	var s splitter
+	others := 0
 	for _, line := range below[:min(len(below), surveyedLines)] {
 		cells, _ := s.split(h.content(line), h.comma)
-		if countNumbers(cells) == 0 || len(cells) < 2 || len(cells) != len(h.names) && h.comma == ' ' {
+		if countNumbers(cells) == 0 || len(cells) < 2 || len(cells) != len(h.names) && h.comma == ' ' || h.frame >= 0 && countNumbers(cells[min(h.frame, len(cells)-1):][:1]) == 0 && !token.IsHex(cells[0]) {
+			if bytes.ContainsAny(line, "0123456789") {
+				others++
+			}
 			continue
 		}
-		v.rows++
+		v.rows, v.between = v.rows+1, others
 		for i, cell := range cells[:min(len(cells), len(h.names), maxCounters)] {
 			if value := parseWord(cell); len(cell) > 0 && (i > 0 || !h.indexed) {
 				v.counters.noteColumn(h.names[i], &value, frameKey, i)

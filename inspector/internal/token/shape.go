@@ -149,8 +149,8 @@ func durationLength(p []byte) int {
 // IsDuration says whether p is a number with a unit of time, and no more.
 func IsDuration(p []byte) bool { return len(p) > 0 && durationLength(p) == len(p) }
 
-// IsAddress says whether p is an aligned pointer into the heap or stack of a
-// 64-bit process. Shorter ones cannot be told from an emulated machine's, which are state.
+// IsAddress says whether p points into the code, heap or stack of a 64-bit
+// process. Shorter ones cannot be told from an emulated machine's, which are state.
 func IsAddress(p []byte) bool {
 	const shortest, longest = len("0x100000000"), len("0x0000000000000000")
 	if len(p) < shortest || len(p) > longest || p[0] != '0' || p[1]|0x20 != 'x' {
@@ -158,8 +158,17 @@ func IsAddress(p []byte) bool {
 	}
 	n, err := strconv.ParseUint(string(p[2:]), 16, 64)
 	// Round numbers are masks, flags and fixed-point values.
-	return err == nil && n >= 1<<32 && n < 1<<48 && n%4 == 0 && n&0xfffff != 0 &&
-		(n>>40 >= 0x55 && n>>40 <= 0x7f || n>>32 == 0xc0 || n>>40 == 0xaa || n>>40 == 0xff || n%8 == 0 && (n>>32 == 1 || len(p) == longest && n>>40 > 0))
+	if err != nil || n < 1<<32 || n >= 1<<48 || n&0xfffff == 0 {
+		return false
+	}
+	switch region := n >> 40; {
+	case region == 0x55 || region == 0x56 || region == 0x7f: // where Linux puts programs and libraries
+		return true
+	case region > 0x56 && region < 0x7f || n>>32 == 0xc0 || region == 0xaa || region == 0xff:
+		return n%4 == 0
+	default:
+		return n%8 == 0 && (n>>32 == 1 || len(p) == longest && region > 0)
+	}
 }
 
 // IsLevel says whether p is a logger's word for how much a line matters.
