@@ -15,11 +15,16 @@ import (
 	"time"
 )
 
-const bodiesPerFrame = 500
+const (
+	bodiesPerFrame = 500
+	asJSON         = `{"frame": %d, "object": "body_%d", "x": %v, "y": %v, "vx": %v, "vy": %v, "hp": %d}` + "\n"
+	asText         = "[INFO] physics: tick %d body_%d moved to (%v, %v) at speed (%v, %v) with hp %d\n"
+	asLines        = "body_%[2]d moved to (%v, %v) at speed (%v, %v) with hp %d\n"
+)
 
 // writeBodies logs falling bodies, with doubles printed in full. The twin's
 // lines are shuffled within each frame, and one late value differs.
-func writeBodies(b *testing.B, path string, records int, changed, shuffled bool) {
+func writeBodies(b *testing.B, path, format string, records int, changed, shuffled bool) {
 	f, err := os.Create(path)
 	if err != nil {
 		b.Fatal(err)
@@ -41,7 +46,7 @@ func writeBodies(b *testing.B, path string, records int, changed, shuffled bool)
 			if changed && frame == frames-10 && i == 123 {
 				hp--
 			}
-			lines[i] = fmt.Sprintf(`{"frame": %d, "object": "body_%d", "x": %v, "y": %v, "vx": %v, "vy": %v, "hp": %d}`+"\n", frame, i, o.x, o.y, o.vx, o.vy, hp)
+			lines[i] = fmt.Sprintf(format, frame, i, o.x, o.y, o.vx, o.vy, hp)
 		}
 		if shuffled {
 			order.Shuffle(len(lines), func(i, j int) { lines[i], lines[j] = lines[j], lines[i] })
@@ -75,15 +80,10 @@ func BenchmarkDiffAgainstTextTools(b *testing.B) {
 	if n, err := strconv.Atoi(os.Getenv("DANDY_RECORDS")); err == nil {
 		records = n
 	}
-	dir := b.TempDir()
-	program := filepath.Join(dir, "dandy")
-	if out, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
-		b.Fatalf("%v: %s", err, out)
-	}
-	b.Chdir(dir)
-	writeBodies(b, "a.jsonl", records, false, false)
-	writeBodies(b, "b.jsonl", records, true, true)
-	writeBodies(b, "ordered.jsonl", records, true, false)
+	program := builtProgram(b)
+	writeBodies(b, "a.jsonl", asJSON, records, false, false)
+	writeBodies(b, "b.jsonl", asJSON, records, true, true)
+	writeBodies(b, "ordered.jsonl", asJSON, records, true, false)
 	for _, name := range []string{"a", "b"} {
 		if got := dandy(b, "export", name+".jsonl", "--to", "trace", "-o", name+".trace"); got.status != exitFine {
 			b.Fatal(got)
@@ -98,29 +98,68 @@ func BenchmarkDiffAgainstTextTools(b *testing.B) {
 		{"dandy/trace", []string{program, "diff", "a.trace", "b.trace"}},
 		{"diff/unshuffled", []string{"diff", "a.jsonl", "ordered.jsonl"}},
 	} {
-		// run returns the peak memory if asked to watch it, which costs time.
-		run := func(watch bool) (peak int) {
-			var out strings.Builder
-			cmd := exec.Command(c.args[0], c.args[1:]...)
-			cmd.Env, cmd.Stdout = append(os.Environ(), "LC_ALL=C"), &out
-			if err := cmd.Start(); err != nil {
-				b.Fatal(err)
-			}
-			if watch {
-				peak = peakMemory(cmd.Process.Pid)
-			}
-			if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != exitFound || !strings.Contains(out.String(), "body_123") {
-				b.Fatalf("%s missed the difference: %s", c.name, &out)
-			}
-			return peak
-		}
+		timeCommand(b, c.name, c.args, 2*records)
+	}
+}
+
+// BenchmarkDiffOfLongLogs times two logs of 200 MB, or as many as DANDY_MEGABYTES
+// says, that are in the same order and have one late difference.
+func BenchmarkDiffOfLongLogs(b *testing.B) {
+	megabytes := 200
+	if n, err := strconv.Atoi(os.Getenv("DANDY_MEGABYTES")); err == nil {
+		megabytes = n
+	}
+	program := builtProgram(b)
+	for _, c := range []struct {
+		name, format string
+		bytes        int // of a line
+	}{{"jsonl", asJSON, 148}, {"text", asText, 140}, {"frameless", asLines, 115}} {
 		b.Run(c.name, func(b *testing.B) {
-			for b.Loop() {
-				run(false)
-			}
-			if c.args[0] != "bash" {
-				b.ReportMetric(float64(run(true))/float64(2*records), "B/record")
-			}
+			records := megabytes * 1e6 / c.bytes
+			writeBodies(b, "a.log", c.format, records, false, false)
+			writeBodies(b, "b.log", c.format, records, true, false)
+			timeCommand(b, "dandy", []string{program, "diff", "a.log", "b.log"}, 2*records)
+			timeCommand(b, "diff", []string{"diff", "a.log", "b.log"}, 2*records)
 		})
 	}
+}
+
+// builtProgram builds dandy in a new folder, and moves there.
+func builtProgram(b *testing.B) string {
+	dir := b.TempDir()
+	program := filepath.Join(dir, "dandy")
+	if out, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, out)
+	}
+	b.Chdir(dir)
+	return program
+}
+
+func timeCommand(b *testing.B, name string, args []string, records int) {
+	// run returns the peak memory if asked to watch it, which costs time.
+	run := func(watch bool) (peak int) {
+		var out strings.Builder
+		cmd := exec.Command(args[0], args[1:]...)
+		cmd.Env, cmd.Stdout = append(os.Environ(), "LC_ALL=C"), &out
+		if err := cmd.Start(); err != nil {
+			b.Fatal(err)
+		}
+		if watch {
+			peak = peakMemory(cmd.Process.Pid)
+		}
+		if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != exitFound || !strings.Contains(out.String(), "body_123") {
+			b.Fatalf("%s missed the difference: %s", name, &out)
+		}
+		return peak
+	}
+	b.Run(name, func(b *testing.B) {
+		for b.Loop() {
+			run(false)
+		}
+		if args[0] != "bash" {
+			peak := float64(run(true))
+			b.ReportMetric(peak/float64(records), "B/record")
+			b.ReportMetric(peak/1e6, "MB")
+		}
+	})
 }

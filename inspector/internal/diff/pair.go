@@ -78,7 +78,7 @@ func NewPair(a, b *Run, opts Options) (*Pair, error) {
 		} else if other.Holds().LooseRows && other.Frameless && other.Len > 0 && !r.Frameless {
 			r = asOneFrame(r, views[1-i].first())
 		}
-		p.sides[i] = side{Run: r, read: r.Scan()}
+		p.sides[i] = side{Run: r, read: keepingLast(r.Scan())}
 	}
 	p.from, p.to = 1, 0
 	if a, b := p.sides[0], p.sides[1]; a.Len > 0 && b.Len > 0 {
@@ -92,6 +92,19 @@ func NewPair(a, b *Run, opts Options) (*Pair, error) {
 		}
 	}
 	return p, p.pairFrameless()
+}
+
+// keepingLast spares a report decoding the frame that differs for each of its sentences.
+func keepingLast(read func(int) (*trace.Frame, error)) func(int) (*trace.Frame, error) {
+	var frame *trace.Frame
+	var position int
+	return func(i int) (_ *trace.Frame, err error) {
+		if frame == nil || i != position {
+			frame, err = read(i)
+			position = i
+		}
+		return frame, err
+	}
 }
 
 func shifted(r *Run, offset int64) (*Run, error) {

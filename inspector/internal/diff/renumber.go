@@ -24,7 +24,8 @@ type renaming struct {
 
 // renumbered decides between Renumbered and Diverged, by following the runs under a renaming until they part.
 func (c *pass) renumbered() (Verdict, error) {
-	if c.Work || c.runs[0].Holds().Bytes || c.first.state == nil || c.first.state.Object == "" {
+	// Other ids make two records differ at least: one that is missing and one that is new, or two that are swapped.
+	if c.Work || c.runs[0].Holds().Bytes || c.first.records < 2 || c.first.state == nil || c.first.state.Object == "" {
 		return Diverged, nil
 	}
 	ids := &renaming{Pair: c.Pair, toA: map[string]string{}, before: map[string]string{}, unsure: map[string]bool{}}
@@ -73,6 +74,7 @@ func (m *renaming) match() {
 		m.matchObjects(a.Objects, b.Objects)
 	}
 	m.renamed.Reset(b.Number)
+	m.renamed.Objects = slices.Grow(m.renamed.Objects, len(b.Objects))
 	m.renamed.Own.Reset(b.Own.Shape)
 	m.rename(&m.renamed.Own, &b.Own, &a.Own)
 	inA := make(map[string]*trace.Record, len(a.Objects))

@@ -221,7 +221,7 @@ const longestValue = 60
 
 // isPlain is true of text that reads as a value without quotes: hex, and a decimal too long for a double.
 func isPlain(text string) bool {
-	return token.IsHex([]byte(text)) && !token.IsDigits([]byte(text)) || rounded(trace.TextValue(text)).Kind != trace.Text
+	return token.IsHex([]byte(strings.TrimPrefix(text, "0x"))) && !token.IsDigits([]byte(text)) || rounded(trace.TextValue(text)).Kind != trace.Text
 }
 
 // longestShown keeps one name or value from filling the screen. JSON has it whole.

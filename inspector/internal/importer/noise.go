@@ -45,7 +45,9 @@ func noiseOfColumn(a, b *column) string {
 		return noiseTimestamps
 	case endsIn(words, measuredWords...) && all(isQuantity):
 		return noiseDurations
-	case (hasAny(words, timingWords...) || a.name == durationField) && all(isDuration) && mostlyDiffer(a.sample, b.sample):
+	case hasAny(words, timingWords...) && all(isDuration) && mostlyDiffer(a.sample, b.sample):
+		return noiseDurations
+	case strings.HasSuffix(a.name, "/sec") && all(isQuantity) && mostlyDiffer(a.sample, b.sample):
 		return noiseDurations
 	case len(words) > 0 && words[0] == "thread" && endsIn(words, "thread", "id", "name"):
 		return noisePrefix

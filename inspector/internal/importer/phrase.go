@@ -52,7 +52,7 @@ func IsUnlabelled(name string) bool {
 }
 
 func (p *phrase) token(k int) token.Token {
-	if k >= len(p.content) {
+	if k < 0 || k >= len(p.content) {
 		return token.Token{Kind: token.Close}
 	}
 	return p.tokens[p.content[k]]
@@ -124,6 +124,9 @@ func (p *phrase) marks(between []byte) {
 		}
 	}
 }
+
+// shapeOfLine is its punctuation without full stops, which may belong to its words.
+func (p *phrase) shapeOfLine() string { return strings.ReplaceAll(string(p.punctuation), ".", "") }
 
 // isRule is true of -----, and of the dash that parts a line's prefix from its content.
 func (p *phrase) isRule(t token.Token) bool {

@@ -24,6 +24,7 @@ type plan struct {
 	keyGiven bool   // by --frame-key
 	hex      bool
 	guessed  bool
+	body     string // in a log without frames, the punctuation of the line that ends its banner
 	marker   string // the kind of line that begins a frame
 
 	headings    bool // frames have lines to themselves, and all below those are records
@@ -310,10 +311,16 @@ func chooseWithoutCounter(surveys []*survey) {
 		}
 	default:
 	}
+	body := ""
+	if frames == byLine && a.plan.syntax == syntaxText {
+		if body = a.prose.body(a.plan); body != b.prose.body(b.plan) {
+			body = ""
+		}
+	}
 	related := a == b || areRelated(a.head, b.head)
 	for _, v := range surveys {
 		p := v.plan
-		p.frames, p.marker, p.unrelated = frames, marker, !related
+		p.frames, p.marker, p.body, p.unrelated = frames, marker, body, !related
 		p.ordered = p.syntax == syntaxText && (frames == asOne || frames == byMarker && !named)
 		p.roster = p.syntax == syntaxJSON && frames == asOne && (v.json.records > 1 || v.json.listed)
 	}

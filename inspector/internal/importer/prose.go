@@ -23,6 +23,7 @@ type prose struct {
 	columns [][]byte // the words of the last line that had nothing else
 
 	shortestHash int
+	inBanner     bool // of a log without frames
 }
 
 // A lineShape is what lines with the same labels share.
@@ -34,7 +35,7 @@ type lineShape struct {
 
 func newProse(b *builder) *prose {
 	p := b.plan
-	return &prose{builder: b, phrase: phrase{flat: p.frames == byLine, literal: p.literal}, outline: outline{closed: p.closesTags}}
+	return &prose{builder: b, phrase: phrase{flat: p.frames == byLine, literal: p.literal}, outline: outline{closed: p.closesTags}, inBanner: p.body != ""}
 }
 
 func (r *prose) read() error {
@@ -58,7 +59,7 @@ func (r *prose) take(raw []byte) error {
 	r.scan(line, p, false)
 	r.takeRemark()
 	r.parse()
-	if r.counter < 0 && p.frames == byCounter && !r.belongs(raw) {
+	if r.inBanner = r.inBanner && r.shapeOfLine() != p.body; r.inBanner || r.counter < 0 && p.frames == byCounter && !r.belongs(raw) {
 		r.skip(line)
 		return nil
 	}

@@ -237,6 +237,28 @@ func beginsSteps(kinds []string, named bool) bool {
 	return named && 2*followers[kinds[0]] < steps
 }
 
+// body returns the punctuation of nearly all lines, if only a banner of other lines stands above them.
+func (v *proseSurvey) body(p *plan) string {
+	const fewest = 16
+	r := phrase{flat: true}
+	shapes, counts, body := make([]string, len(v.lines)), map[string]int{}, ""
+	for i, raw := range v.lines {
+		r.scan(tidy(raw), p, false)
+		r.parse()
+		shapes[i] = r.shapeOfLine()
+		if counts[shapes[i]]++; counts[shapes[i]] > counts[body] {
+			body = shapes[i]
+		}
+	}
+	// Blanks alone do not tell a record from a sentence.
+	first := slices.Index(shapes, body)
+	if counts[body] < fewest || 10*counts[body] < 9*(len(shapes)-first) || first > sampleLines || strings.Trim(body, "_") == "" ||
+		slices.ContainsFunc(shapes[first:], func(s string) bool { return slices.Contains(shapes[:first], s) }) {
+		return ""
+	}
+	return body
+}
+
 // isState says whether the text lays out one state, rather than telling what happened.
 func (v *proseSurvey) isState() bool { return 3*v.nested >= len(v.lines) }
 

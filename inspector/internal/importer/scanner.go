@@ -110,6 +110,9 @@ func (s *scanner) places(visit func(i, ordinal int) bool) {
 		case t.Kind == token.Open || t.Kind == token.Close:
 			mark = s.line[t.Start]
 		case t.Kind == token.Value:
+			if t.Start < t.End && s.line[t.Start] == '#' && len(s.signature) == 1 {
+				s.signature = append(s.signature, '#')
+			}
 			// A word names the value after it. A word and a colon may be the kind of the line.
 			if last := s.signature[len(s.signature)-1]; last != 'w' && last != '=' || t.Parted {
 				if ordinal++; visit(i, ordinal) || ordinal == 3 {

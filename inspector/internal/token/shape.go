@@ -11,7 +11,7 @@ import (
 var (
 	wholeDates = []string{"2099-99-99", "1-1-2099", "99/99/99"}
 	// Without a time after them, these could be anything.
-	partDates = []string{"20999999", "99-99", "a9999", "aaa aaa 1", "aaa 1", "1 aaa 2099"}
+	partDates = []string{"20999999", "99-99", "a9999", "aaa aaa 1", "aaa 1 2099", "aaa 1", "1 aaa 2099"}
 )
 
 func match(p []byte, pattern string) int {
@@ -128,8 +128,17 @@ func HasDate(stamp []byte) bool {
 
 func durationLength(p []byte) int {
 	n := run(p, func(c byte) bool { return isDigit(c) || c == '.' })
+	if rest := p[n:]; n > 0 && len(rest) > 2 && rest[0] == 'e' && (rest[1] == '-' || rest[1] == '+') {
+		n += 2 + run(rest[2:], isDigit)
+	}
 	if n == 0 || n == len(p) {
 		return 0
+	}
+	// Minutes count only with their seconds, as in 2m 05s, since 2m is also a distance.
+	if rest := bytes.TrimPrefix(p[n+1:], []byte(" ")); (p[n] == 'm' || p[n] == 'h') && n <= 3 && len(p)-len(rest) < 6 && len(rest) > 1 && isDigit(rest[0]) {
+		if more := durationLength(rest[:min(len(rest), 32)]); more > 0 {
+			return len(p) - len(rest) + more
+		}
 	}
 	spaced := p[n] == ' '
 	if spaced {
