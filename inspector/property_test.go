@@ -27,7 +27,7 @@ type record struct {
 var fieldNames = []string{"x", "vel.y", "Mixed Case"}
 
 var awkward = []string{
-	"ship", "rock_3", "7", "007", "1e5", "true", "null", "nan", "-", "=1+1", "@x", "'q", "''", "a,b", "1,5", `say "hi"`, `C:\dir`, "a\nb", "a\tb", "é😀", "#1", "// c",
+	"ship", "rock_3", "7", "007", "1e5", "true", "null", "nan", "-", "=1+1", "@x", "'q", "''", "a,b", "1,5", `say "hi"`, `C:\dir`, "a\nb", "a\tb", "a\rb", "a\x1b[2Jb", `"a\rb"`, "é😀", "#1", "// c",
 	"<img src=x>", "F1:", "[ID]", "a..", "x >>", "{\"frame\":1}", `"traceEvents":`, `"ph":"X"`,
 }
 
@@ -234,6 +234,9 @@ func TestExportThenImportIsEqual(t *testing.T) {
 			report := compareFiles(t, f, again, inspector.CompareOptions{})
 			if report.Verdict != inspector.Equal || !*report.Complete || len(report.Warnings) > 0 || again.Format() != format {
 				t.Errorf("as %s, read as %s:\n%s%q", format, again.Format(), report, report.Warnings)
+			}
+			if strings.ContainsAny(text, "\x1b\r") && format != "trace" {
+				t.Errorf("as %s, it has raw control codes", format)
 			}
 			if format == "chrome" && !json.Valid([]byte(text)) {
 				t.Errorf("not strict JSON:\n%s", text)

@@ -39,3 +39,9 @@ expect 1 "^Diverged at frame $frame: crate_[0-9]+\.(x|y|angle) is" dandy diff 1.
 expect 1 '^Diverged' dandy diff 1.jsonl 2.jsonl --tolerance 0.5
 
 expect 0 '^Equal: all 8 runs' dandy repeat --runs 8 --junit determinism.xml -- ./pile '{run}' bodies sorted
+
+# A golden log holds every later run to it, and nothing may go missing from either.
+./pile 1 bodies sorted >golden.jsonl
+expect 0 '^Equal' dandy repeat --runs 2 --golden golden.jsonl -- ./pile 2 bodies sorted
+grep -v '"crate_7"' golden.jsonl >lacking.jsonl
+expect 1 'crate_7 exists in B and not in A' dandy repeat --runs 2 --out kept --golden lacking.jsonl -- ./pile 2 bodies sorted

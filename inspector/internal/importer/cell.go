@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/dandyscope/dandyscope/inspector/internal/field"
@@ -142,8 +144,12 @@ func respell(cell []byte, decimal byte) scalar {
 
 // TextCell returns text as a table holds it. As in a spreadsheet, an
 // apostrophe marks text that would otherwise be a formula, a number or nothing.
-// Blanks at its end are kept by two more.
+// Blanks at its end are kept by two more. Text with control codes, which a
+// terminal would obey and a line end would part, follows it quoted as in Go.
 func TextCell(text string) string {
+	if strings.ContainsFunc(text, unicode.IsControl) {
+		return "'" + strconv.Quote(text)
+	}
 	if needsClosing([]byte(text)) {
 		return "'" + text + "''"
 	}
@@ -168,6 +174,11 @@ func needsTextMark(text []byte) bool {
 // withoutTextMark undoes TextCell, and leaves alone an apostrophe that it would not have written.
 func withoutTextMark(cell []byte) []byte {
 	text, marked := bytes.CutPrefix(cell, []byte("'"))
+	if marked && bytes.HasPrefix(text, []byte(`"`)) {
+		if inner, err := strconv.Unquote(string(text)); err == nil && strings.ContainsFunc(inner, unicode.IsControl) {
+			return []byte(inner)
+		}
+	}
 	if inner, closed := bytes.CutSuffix(text, []byte("''")); marked && closed && needsClosing(inner) {
 		return inner
 	}

@@ -140,7 +140,7 @@ func (c *counter) score(hex bool) float64 {
 	case 10*c.others > n || hex && len(c.values[0]) < shortestHex:
 	case c.rank == rankUsual && rising >= 0.7 && (b.changes > 0 || n == 1 || share >= 0.5):
 		return 2 * rising * rising * evidence
-	case c.doubtful || c.slot[0] == '@' && c.name != "#1" && share < 0.9 || b.changes < fewest || rising < 0.95:
+	case c.doubtful || c.slot[0] == '@' && c.name != "#1" && share < 0.9 || b.changes < fewest || rising < 0.95 && (b.changes < 10 || b.changes > b.rises+1):
 	case c.name == "#1" && share > 0.9, 2*b.commonStep > b.rises, n >= 2*b.changes && share > 0.9:
 		// A quantity may rise too, but not by a steady step, nor while other lines pass.
 		return evidence * (0.8 + 0.2*float64(b.commonStep)/float64(b.rises))

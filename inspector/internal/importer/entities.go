@@ -231,7 +231,7 @@ func (r *jsonLines) entity(frame int64, collection, path string, m member) error
 		if r.object = append(r.object, '['); shape.schema.names[shape.id] != "id" {
 			r.object = append(append(r.object, shape.schema.names[shape.id]...), '=')
 		}
-		r.object = append(append(r.object, values[shape.id].text...), ']')
+		r.object = append(append(r.object, given(values, shape.id)...), ']')
 		r.log.noteKey(shape.schema.names[shape.id])
 		r.log.sawKey = r.log.sawKey || strings.EqualFold(shape.schema.names[shape.id], r.opts.Key)
 	default:

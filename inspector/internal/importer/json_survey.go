@@ -112,7 +112,7 @@ func mainList(text []byte) (list []byte, key string) {
 		return nil, ""
 	}
 	document := text[start:]
-	if n := valueLength(document); n >= 0 && len(bytes.TrimSpace(document[n:])) > 0 {
+	if n := valueLength(document); n >= 0 && len(newHead(document[n:min(len(document), n+surveyedWidth)], true).lines) > 0 {
 		return nil, ""
 	}
 	framed := false

@@ -224,14 +224,21 @@ func (r *jsonLines) closeDocument() error {
 
 // aroundList takes a document's other members. Beside frames that say what they are, they are a banner.
 func (r *jsonLines) aroundList(text []byte) error {
-	if r.plan.frames == byCounter && !r.plan.guessed {
-		r.skip(text)
-		return nil
+	j, isBanner := &r.json, r.plan.frames == byCounter && !r.plan.guessed
+	if j.splits = splitFrame; isBanner {
+		j.splits = splitNothing
 	}
-	j := &r.json
-	j.splits = splitFrame
 	if _, err := j.parse(text); err != nil {
 		return err
+	}
+	if isBanner {
+		// Each by itself, so that their order and their spacing do not count.
+		for _, leaf := range j.leaves {
+			if string(leaf.name) != r.plan.list {
+				r.setAside(fmt.Appendf(nil, "%s: %s", leaf.name, leaf.text))
+			}
+		}
+		return nil
 	}
 	s, frame := r.schema(j.layouts.learn(text, j.leaves).names), r.current()
 	if err := r.rowAt(frame, s, j.layouts.values, []byte("document")); err != nil {
