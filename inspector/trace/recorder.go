@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"maps"
 	"sync"
 	"time"
 )
@@ -57,6 +58,9 @@ type entry struct {
 // NewRecorder begins a trace on out.
 func NewRecorder(out io.Writer, header Header) *Recorder {
 	header.TimeRate, header.Modelled = 0, false // tasks are timed in nanoseconds
+	// The first release recorded less of a value, and a comparison with its traces must allow for that.
+	header.Meta = maps.Collect(maps.All(header.Meta))
+	header.Meta["recorder"] = "2"
 	r := &Recorder{
 		w: NewWriter(out, header), began: time.Now(), flushed: time.Now(),
 		objects: map[string]int{}, ordinals: map[[2]string]int32{}, regions: map[string]Range{},
