@@ -119,8 +119,8 @@ func (r *prose) belongs(raw []byte) bool {
 	case !r.framed:
 		return known || len(r.levels) > 0 && r.indent(tidyRow(raw)) > 0
 	}
-	const many = 3
-	return p.headings || known || r.pairs >= 2 || len(r.values) >= many && len(r.words) == 0 || len(r.values) > 0 && p.guessed || r.indent(tidyRow(raw)) > 0
+	const many = 3 // values without words between them
+	return p.headings || known || r.pairs >= 2 || len(r.values) >= many && !slices.Contains(r.sources, -1) || len(r.values) > 0 && p.guessed || r.indent(tidyRow(raw)) > 0
 }
 
 // nameValues names what the line itself does not: a lone checksum, and the cells under a row of words.
