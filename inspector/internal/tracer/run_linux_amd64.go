@@ -9,7 +9,6 @@ import (
 	"sync"
 	"syscall"
 	"time"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -80,33 +79,6 @@ func fixAddresses() (restore func(), err error) {
 	return func() { _, _, _ = unix.RawSyscall(unix.SYS_PERSONALITY, old, 0, 0) }, nil
 }
 
-// bound has the processors that commands are bound to.
-var bound sync.Map
-
-// bind keeps the calling thread, and its children, to a processor that no other command has: its present one if it can.
-func bind() (release func()) {
-	var allowed, one unix.CPUSet
-	var present uint32
-	_, _, _ = unix.RawSyscall(unix.SYS_GETCPU, uintptr(unsafe.Pointer(&present)), 0, 0)
-	const most = int(unsafe.Sizeof(allowed)) * 8
-	_ = unix.SchedGetaffinity(0, &allowed)
-	for i := range most {
-		cpu := (int(present) + i) % most
-		if !allowed.IsSet(cpu) {
-			continue
-		}
-		if _, taken := bound.LoadOrStore(cpu, true); !taken {
-			one.Set(cpu)
-			_ = unix.SchedSetaffinity(0, &one)
-			return func() {
-				_ = unix.SchedSetaffinity(0, &allowed)
-				bound.Delete(cpu)
-			}
-		}
-	}
-	return func() {}
-}
-
 // Run traces the command until it and all that it started have ended. When ctx ends, they are killed.
 func Run(ctx context.Context, command Command, plan *Plan) (Result, error) {
 	// The kernel takes requests only from the thread that started the command.
@@ -115,9 +87,6 @@ func Run(ctx context.Context, command Command, plan *Plan) (Result, error) {
 
 	s := &session{plan: plan, byID: map[int]*thread{}, early: map[int]unix.WaitStatus{}, grace: command.Grace}
 	s.patience = plan.Patience
-	if plan.OneProcessor {
-		defer bind()()
-	}
 	if err := s.start(command); err != nil {
 		return Result{}, err
 	}

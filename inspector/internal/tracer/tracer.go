@@ -39,9 +39,6 @@ type Plan struct {
 	Clock Clock
 	// Order lets one thread run at a time. Without one they run as the kernel pleases.
 	Order Order
-	// OneProcessor binds the command and the tracer to the same one, which makes
-	// each stop cheaper. It is for a plan with an order that also answers sched_getaffinity.
-	OneProcessor bool
 	// Patience is the processor time for which a thread may keep the others waiting
 	// without a system call. It is then stopped at a point that no other run repeats.
 	Patience time.Duration
