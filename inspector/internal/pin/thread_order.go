@@ -68,7 +68,7 @@ const (
 	// of each thread, in short bursts, which is where it finds an update without a lock.
 	longestBurst   = 60
 	stepsPerThread = 2500
-	stepsPerRun    = 20_000
+	stepsPerRun    = 8000
 	// A stall is no longer than a time slice, and all together too short to set off a watchdog.
 	longestStall = 10 * time.Millisecond
 	stallsPerRun = 300 * time.Millisecond

@@ -74,8 +74,6 @@ func newLab(ctx context.Context, opts Options, compare Comparer, dir string) *la
 func (l *lab) calibrate(plain *run) {
 	// No thread that is getting somewhere computes for much longer than the whole program did.
 	l.patience = 3*plain.Computed + 250*time.Millisecond
-	// A variation that makes the program hang should not cost the whole limit each time.
-	l.timeout = min(l.timeout, time.Minute+50*max(plain.Took, plain.Computed))
 	l.opts.Compare = diff.OfOneProgram(l.opts.Compare)
 	l.opts.Compare.Quick, l.opts.Compare.Strict = true, true
 	report, err := l.compare(l.ctx, plain.log, plain.log, l.opts.Compare)
@@ -87,6 +85,12 @@ func (l *lab) calibrate(plain *run) {
 	case report.Verdict == diff.Incomplete:
 		l.opts.Compare.Strict = false // every log of it has that gap, so it tells no two apart
 	}
+}
+
+// shortenTimeout keeps a variation that hangs from costing the whole limit each time. The
+// measure is the control, since a traced run suffers more from a busy machine than a plain one.
+func (l *lab) shortenTimeout(control *run) {
+	l.timeout = min(l.opts.Timeout, (2*time.Minute + 200*control.Took).Round(time.Second))
 }
 
 // allowSideBySide lets runs overlap if a traced one has shown that they cannot meet, nor tell their logs' paths apart.

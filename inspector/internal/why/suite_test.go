@@ -205,7 +205,7 @@ func program(t testing.TB, words string) []string {
 }
 
 func options(t testing.TB, command ...string) why.Options {
-	return why.Options{Command: command, Timeout: 2 * time.Minute, Dir: t.TempDir()}
+	return why.Options{Command: command, Timeout: 10 * time.Minute, Dir: t.TempDir()}
 }
 
 func ask(t testing.TB, opts why.Options) *why.Report {

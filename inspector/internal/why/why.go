@@ -152,6 +152,7 @@ func (s *search) survey() bool {
 		return s.surveyUntraced(untraceable)
 	}
 	s.allowSideBySide(s.control)
+	s.shortenTimeout(s.control)
 	if s.control.Stirs {
 		// Every other class then disturbs entropy, so it must be blamed first.
 		s.classes = append([]*pin.Class{pin.OSRandom}, pin.Without(s.classes, pin.OSRandom)...)
