@@ -107,11 +107,8 @@ func NewWorld(stage Stage, setting Setting, focus Focus) (*World, error) {
 func (w *World) Observed(result tracer.Result) Observed {
 	o := w.observed
 	o.Forced, o.Digests[ThreadOrder] = result.Forced, result.Schedule
-	if w.isGo {
-		// Go seeds a generator for each thread, and a goroutine draws from whichever it is on.
-		o.Digests[OSRandom] += result.Schedule
-	}
-	if o.Stirs {
+	// Go's runtime draws from the program's generators, one for each thread, so any change can shift what the program gets.
+	if o.Stirs || w.isGo {
 		o.Digests[OSRandom] += xxhash.Sum64String(w.setting.With(Free, OSRandom).String())
 	}
 	return o

@@ -73,8 +73,8 @@ func (s *session) signalled(t *thread, signal unix.Signal, poked bool) {
 	switch signal {
 	case unix.SIGSTOP, unix.SIGTSTP, unix.SIGTTIN, unix.SIGTTOU:
 		// The first is the tracer's own, and nobody would end the stop that the others ask for.
-		if poked && s.isSpinning(t) {
-			t.state, t.yielded, s.spun = ready, true, true
+		if poked {
+			s.examine(t)
 			return
 		}
 	case unix.SIGSEGV, unix.SIGILL:

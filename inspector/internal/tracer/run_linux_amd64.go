@@ -86,7 +86,7 @@ func Run(ctx context.Context, command Command, plan *Plan) (Result, error) {
 	defer runtime.UnlockOSThread()
 
 	s := &session{plan: plan, byID: map[int]*thread{}, early: map[int]unix.WaitStatus{}, grace: command.Grace}
-	s.patience = plan.Patience
+	s.patience, s.places = plan.Patience, map[uint64]bool{}
 	if err := s.start(command); err != nil {
 		return Result{}, err
 	}

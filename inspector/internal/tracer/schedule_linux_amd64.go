@@ -186,19 +186,28 @@ func (s *session) step(t *thread) bool {
 	}
 	steps := s.plan.Order.Steps(t)
 	for range steps {
-		if !s.canStep(t) || unix.PtraceSingleStep(t.id) != nil {
+		if !s.canStep(t) {
 			return false
 		}
-		id, status := wait(-1, 0)
-		for ; id != t.id && id > 0; id, status = wait(-1, 0) {
-			s.dispatch(id, status)
-		}
-		if id < 0 || !status.Stopped() || status.StopSignal() != unix.SIGTRAP || status>>16 != 0 {
-			s.dispatch(id, status)
+		if !s.stepOnce(t) {
 			return true
 		}
 	}
 	return steps > 0
+}
+
+// stepOnce runs one instruction. If something else befalls the thread, it handles that and returns false.
+func (s *session) stepOnce(t *thread) bool {
+	_ = unix.PtraceSingleStep(t.id)
+	id, status := wait(-1, 0)
+	for ; id != t.id && id > 0; id, status = wait(-1, 0) {
+		s.dispatch(id, status)
+	}
+	if id < 0 || !status.Stopped() || status.StopSignal() != unix.SIGTRAP || status>>16 != 0 {
+		s.dispatch(id, status)
+		return false
+	}
+	return true
 }
 
 // canStep says that the thread's next move is no call that would stop it, nor one that the kernel will begin again.

@@ -20,11 +20,9 @@ const (
 	// How often the running thread is looked at: seldom at first, and often in a program that has spun.
 	firstLook   = 4 * time.Millisecond
 	spinnerLook = 200 * time.Microsecond
-	// sightings is how often the same registers make a spin.
-	sightings   = 3
 	keptSamples = 64
-	// leastProgress is the processor time without which two samples would be alike in any code.
-	leastProgress = 50 * time.Microsecond
+	// longestSpin is the most instructions that one round of a spin is taken to have.
+	longestSpin = 200
 	// lostPatience is what is left of the plan's patience once a thread has outlasted it.
 	lostPatience = 2 * time.Millisecond
 )
@@ -35,43 +33,48 @@ type sample struct {
 }
 
 type spin struct {
-	samples       []sample // of this turn
-	began, latest time.Duration
-	places        map[uint64]bool // instructions at which a thread has spun
-	patience      time.Duration
+	samples  []sample // of this turn
+	began    time.Duration
+	places   map[uint64]bool // instructions at which a thread has spun
+	patience time.Duration
 }
 
-func (s *session) isSpinning(t *thread) bool {
-	if !t.load() {
-		return false
-	}
-	if s.places[t.regs.Rip] {
-		return true
-	}
-	used := t.processorTime()
+func (t *thread) sample() (now sample) {
+	t.load()
+	now.regs = t.regs
+	t.request(unix.PTRACE_GETFPREGS, unsafe.Pointer(&now.floats))
+	return now
+}
+
+// examine has a thread that the watch has stopped give way if it is spinning, and otherwise go on.
+func (s *session) examine(t *thread) {
+	now, used := t.sample(), t.processorTime()
 	if len(s.samples) == 0 {
 		s.began = used
-	} else if used-s.latest < leastProgress {
-		return false
 	}
-	s.latest = used
-	now := sample{regs: t.regs}
-	t.request(unix.PTRACE_GETFPREGS, unsafe.Pointer(&now.floats))
+	again := slices.Contains(s.samples, now)
 	s.samples = append(s.samples[max(0, len(s.samples)-keptSamples):], now)
-	alike := len(slices.DeleteFunc(slices.Clone(s.samples), func(old sample) bool { return old != now }))
-	switch {
-	case alike >= sightings:
-		if s.places == nil {
-			s.places = map[uint64]bool{}
+	spinning := s.places[now.regs.Rip]
+	// On a busy machine it may just not have run since the last look, so the circle is followed once.
+	for steps := 0; again && !spinning && steps < longestSpin && s.canStep(t); steps++ {
+		if !s.stepOnce(t) {
+			return
 		}
-		s.places[t.regs.Rip] = true
-	case used-s.began > s.patience:
-		s.result.Forced, s.patience = true, lostPatience
-	default:
-		return false
+		if steps == 0 {
+			now = t.sample()
+		} else if spinning = t.sample() == now; spinning {
+			s.places[now.regs.Rip] = true
+		}
 	}
+	if !spinning && used-s.began <= s.patience {
+		s.resume(t)
+		return
+	}
+	if !spinning {
+		s.result.Forced, s.patience = true, lostPatience
+	}
+	t.state, t.yielded, s.spun = ready, true, true
 	s.watch.hurry.Store(true)
-	return true
 }
 
 // A watch interrupts a thread that runs for long, and kills the command. The

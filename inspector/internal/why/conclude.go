@@ -83,7 +83,7 @@ func (s *search) cause(dir string, f *finding) {
 		c.Experiment += fmt.Sprintf(" It shows only in other surroundings: on both sides, %s stood varied.", strings.Join(pin.Names(pin.Without(varied, f.class)), ", "))
 	}
 	s.report.RuledOut = slices.DeleteFunc(s.report.RuledOut, func(name string) bool {
-		return name == c.Class || f.hides && slices.Contains(pin.Names(disturbers(f.class)), name)
+		return s.veiled || slices.Contains(pin.Names(s.settled), name) || f.hides && slices.Contains(pin.Names(disturbers(f.class)), name)
 	})
 	if f.rival != nil {
 		c.Experiment += " But " + f.rival.Name + " moves the same fields sooner, and neither could be changed without disturbing the other."

@@ -25,6 +25,8 @@ type search struct {
 	// unsteady is two runs of one setting that differ.
 	unsteady    []*run
 	unexplained bool
+	// veiled says that a finding may hide any other class, so that none is ruled out.
+	veiled bool
 }
 
 // A finding is two runs that differ, and whose settings differ in one class.
@@ -45,7 +47,7 @@ type finding struct {
 	same, parted, varied int // the runs of the proof
 }
 
-// freeTries is how often a setting that need not repeat is run before it counts as harmless.
+// freeTries is how often a setting that need not repeat is run before it counts as harmless, while no cause is known.
 const freeTries = 2
 
 // repeats notes two runs of one setting that differ.
@@ -76,7 +78,7 @@ func (s *search) try(level pin.Level, classes []*pin.Class) (r *run, news bool) 
 	base := s.base()
 	setting := base.setting.With(level, classes...)
 	r = s.cached(setting)[0]
-	for tries := 1; level == pin.Free && tries < freeTries && s.differ(base, r) == nil; tries++ {
+	for tries := 1; level == pin.Free && len(s.findings) == 0 && tries < freeTries && s.differ(base, r) == nil; tries++ {
 		r = s.fresh(setting)[0]
 		s.runs[setting.String()] = r
 	}
@@ -137,7 +139,12 @@ func (s *search) huntBehindOthers() {
 			classes, hidden = pin.Without(classes, disturbers(f.class)...), true
 		}
 	}
-	if hidden {
-		s.hunt(1, classes)
+	if !hidden {
+		return
+	}
+	s.hunt(1, classes)
+	if classes = pin.Without(classes, s.settled...); len(classes) > 0 {
+		r, _ := s.try(1, classes)
+		s.veiled = s.differ(s.base(), r) != nil
 	}
 }
