@@ -2,6 +2,7 @@
 
 import { asker } from "./ask.js";
 import { clamp, counted, fill, find, make, say } from "./dom.js";
+import { nextFrames } from "./transport.js";
 import { change, comparing, frameNumber, seek, state, unit, watch } from "./state.js";
 
 /** @import {Log, LogCell, LogRow} from "./answers" */
@@ -46,6 +47,7 @@ const refresh = asker(
       count: fitting(),
       at: state.at,
       selected: state.object,
+      learnt: state.learnt,
       ...wanted,
       asked: wanted,
     };
@@ -65,6 +67,7 @@ const refresh = asker(
     }
     render();
   },
+  (asked) => (asked.follow && log.done === 1 ? nextFrames(asked) : []),
 );
 
 /** @param {LogCell | null} cell @param {number} side */

@@ -37,7 +37,7 @@ import { change, state, watch } from "./state.js";
 import { installTask } from "./task.js";
 import { installText } from "./text.js";
 import { installTimeline } from "./timeline.js";
-import { installTransport } from "./transport.js";
+import { installTransport, nextFrames } from "./transport.js";
 import { installViewTools } from "./view-tools.js";
 import { installViews } from "./views.js";
 import { installWatching } from "./watching.js";
@@ -45,10 +45,6 @@ import { installWhy } from "./why.js";
 
 /** @import {Frame} from "./answers" */
 /** @import {Inspector, OpenSide} from "./plugin.js" */
-
-/** A move of up to this many frames is a step, and likely to be made again. */
-const LONGEST_STRIDE = 10;
-let stride = 1;
 
 /** Fetches the current frame for the views, the Object tab and the Clock tab. */
 const fetchFrame = asker(
@@ -77,15 +73,9 @@ const fetchFrame = asker(
       object.apart = numbers[at + 2 * POSE.length];
     });
     const pictures = data.map((pixels) => new ImageData(new Uint8ClampedArray(pixels), width));
-    const moved = frame.at - (state.frame?.at ?? frame.at);
-    if (moved !== 0) stride = Math.abs(moved) <= LONGEST_STRIDE ? moved : 1;
     change({ frame, pictures }, "outside");
   },
-  (asked) => {
-    // Fast playback skips frames unevenly, and a wrong guess would only hold it up.
-    if ((state.playing && Math.abs(stride) > 1) || held.some((file) => file?.growing)) return [];
-    return [asked.at + stride, asked.at - stride].filter((at) => at in state.numbers).map((at) => ({ ...asked, at }));
-  },
+  nextFrames,
 );
 
 /** @param {0 | 1} side @returns {OpenSide | null} */

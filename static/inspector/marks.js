@@ -129,7 +129,7 @@ export function drawMarks(pen, screen, view, frame, side, ghost) {
     seen.push({ object, pose, x, y, near: dot(pose, view.towards) });
   }
   const crowd = seen.length > MOST_BOXES;
-  if (crowd) drawCrowd(pen, seen, side, ghost);
+  if (crowd) drawCrowd(pen, screen, seen, side, ghost);
   let few = seen;
   if (crowd && Number(state.close) > 1) {
     const away = (/** @type {Pose} */ pose) =>
@@ -156,27 +156,43 @@ export function drawMarks(pen, screen, view, frame, side, ghost) {
   pen.lineWidth = 1;
 }
 
+const crowdCanvas = new OffscreenCanvas(1, 1);
+let crowdImage = new ImageData(1, 1);
+
+/** A colour as an ImageData holds it, without its alpha. @param {string} colour */
+const pixelOf = (colour) => Number.parseInt(colour.replace(/#(..)(..)(..)/, "$3$2$1"), 16);
+
 /**
- * Dots, fainter with distance. Those that differ are crosses, on top.
- * @param {CanvasRenderingContext2D} pen @param {Seen[]} seen @param {number} side @param {boolean} ghost
+ * Dots, fainter with distance. Those that differ are crosses, on top. They are set pixel by pixel,
+ * since thousands of calls to the canvas would take most of a step.
+ * @param {CanvasRenderingContext2D} pen @param {Rect} screen @param {Seen[]} seen @param {number} side @param {boolean} ghost
  */
-function drawCrowd(pen, seen, side, ghost) {
-  let [farthest, nearest] = [Infinity, -Infinity];
-  for (const { near } of seen) [farthest, nearest] = [Math.min(farthest, near), Math.max(nearest, near)];
+function drawCrowd(pen, screen, seen, side, ghost) {
+  const { w, h } = screen;
+  if (crowdImage.width !== w || crowdImage.height !== h) {
+    [crowdImage, crowdCanvas.width, crowdCanvas.height] = [new ImageData(w, h), w, h];
+  }
+  const pixels = new Uint32Array(crowdImage.data.buffer).fill(0);
+  let farthest = Infinity;
+  let nearest = -Infinity;
+  for (const { near } of seen) {
+    farthest = Math.min(farthest, near);
+    nearest = Math.max(nearest, near);
+  }
   for (const unequal of [false, true]) {
-    pen.fillStyle = unequal && !ghost ? ON_SCREEN.differs : ON_SCREEN.sides[side];
+    const colour = pixelOf(unequal && !ghost ? ON_SCREEN.differs : ON_SCREEN.sides[side]);
+    const shape = unequal ? [-2, -1, 0, 1, 2, -2 * w, -w, w, 2 * w] : [-1, 0, -w - 1, -w];
     for (const { object, x, y, near } of seen) {
-      if (differs(object) !== unequal) continue;
-      const [left, top] = [Math.round(x), Math.round(y)];
-      pen.globalAlpha = nearest > farthest ? 0.35 + (0.65 * (near - farthest)) / (nearest - farthest) : 1;
-      if (!unequal) pen.fillRect(left - 1, top - 1, 2, 2);
-      else {
-        pen.fillRect(left - 2, top, 5, 1);
-        pen.fillRect(left, top - 2, 1, 5);
-      }
+      const left = Math.round(x - screen.x);
+      const top = Math.round(y - screen.y);
+      if (differs(object) !== unequal || left < 2 || top < 2 || left >= w - 2 || top >= h - 2) continue;
+      const alpha = nearest > farthest ? 90 + (165 * (near - farthest)) / (nearest - farthest) : 255;
+      for (const offset of shape) pixels[top * w + left + offset] = (alpha << 24) | colour;
     }
   }
-  pen.globalAlpha = 1;
+  crowdCanvas.getContext("2d")?.putImageData(crowdImage, 0, 0);
+  pen.imageSmoothingEnabled = false;
+  pen.drawImage(crowdCanvas, screen.x, screen.y);
 }
 
 /**

@@ -29,6 +29,17 @@ export function step(frames) {
   seek(state.at + frames, { playing: 0 });
 }
 
+/** A move of up to this many frames is a step, and likely to be made again. */
+const LONGEST_STRIDE = 10;
+let [stride, lastAt] = [1, 0];
+
+/** A question again, for the frames that the user may step to next. @param {{at: number}} asked */
+export function nextFrames(asked) {
+  // Fast playback skips frames unevenly, and a wrong guess would only hold it up.
+  if ((state.playing && Math.abs(stride) > 1) || state.summary?.growing) return [];
+  return [asked.at + stride, asked.at - stride].filter((at) => at in state.numbers).map((at) => ({ ...asked, at }));
+}
+
 /** Plays in a direction, or pauses if it is playing. @param {1 | -1} direction */
 export function play(direction) {
   if (state.playing) return change({ playing: 0 });
@@ -110,6 +121,11 @@ export function installTransport() {
   onClick("#previous-difference", () => nextDifference(-1));
   onClick("#next-difference", () => nextDifference(1));
 
+  watch(["frame"], () => {
+    const moved = (state.frame?.at ?? lastAt) - lastAt;
+    if (moved !== 0) stride = Math.abs(moved) <= LONGEST_STRIDE ? moved : 1;
+    lastAt += moved;
+  });
   watch(["playing"], () => {
     cancelAnimationFrame(animation);
     [lastTick, owed] = [performance.now(), 0];

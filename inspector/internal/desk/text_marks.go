@@ -77,7 +77,7 @@ func (e *excerpt) pairRows(frame *aligner, reach int) {
 			return
 		}
 	}
-	if len(rows) > 4*reach {
+	if len(rows) > 4*reach && len(e.lines[0]) > 0 {
 		// Finding a row's line reads the frame, so a large one is searched for the rows in view.
 		near, _ := slices.BinarySearchFunc(rows, e.anchor[0], func(row diff.Row, line int) int {
 			if row.Kind != diff.Object || row.A == nil {
@@ -85,7 +85,8 @@ func (e *excerpt) pairRows(frame *aligner, reach int) {
 			}
 			return frame.linesOf(row, "")[0] - line
 		})
-		rows = rows[max(near-reach, 0):min(near+reach, len(rows))]
+		above := e.anchor[0] - e.lines[0][0].Number
+		rows = rows[max(near-above-1, 0):min(near+reach, len(rows))]
 	}
 	for _, row := range rows {
 		lines := frame.linesOf(row, "")
@@ -98,11 +99,13 @@ func (e *excerpt) pairRows(frame *aligner, reach int) {
 			continue
 		}
 		cells := frame.cells(row)
+		changed := slices.DeleteFunc(slices.Clone(cells), func(c cell) bool { return c.change != differs })
+		// Nearly always they are all on one line.
+		if n := len(changed); n > 1 && frame.linesOf(row, changed[n-1].name) == lines {
+			changed = changed[n-1:]
+		}
 		marked := map[[2]int]bool{}
-		for _, c := range cells {
-			if c.change != differs || len(marked) > reach {
-				continue
-			}
+		for _, c := range changed[:min(len(changed), reach)] {
 			lines = frame.linesOf(row, c.name)
 			if a, b := e.line(0, lines[0]), e.line(1, lines[1]); !marked[lines] && a != nil && b != nil {
 				marked[lines], e.twins = true, append(e.twins, lines)
