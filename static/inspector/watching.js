@@ -4,17 +4,22 @@ import { json } from "../host/api.js";
 import { Socket } from "../host/socket.js";
 import { currentView, sources } from "./address.js";
 import { tryOpen } from "./attempt.js";
-import { notify } from "./notices.js";
+import { dismiss, notify } from "./notices.js";
 import { forget, resolvers } from "./opening.js";
-import { state } from "./state.js";
+import { watch } from "./state.js";
 
 /** `watch:`, the report's id, and which of its files. */
 const WATCHED = /^watch:(\w+):([01])$/;
 
 /** @typedef {{files: string[], problem: string}} Latest The hosted files' ids, and why a newer version is not among them. */
 
-/** Per report, the files that were fetched last. @type {Map<string, string>} */
+/** Per source, the hosted file that was fetched last. @type {Map<string, string>} */
 const fetched = new Map();
+/** The reports that the page listens to. @type {Set<string>} */
+const followed = new Set();
+
+/** Whether the page is saying that the newest version cannot be read. */
+let troubled = false;
 
 /** @param {string} id @returns {Promise<Latest>} */
 const latestOf = (id) => json(`api/reports/${id}`);
@@ -22,25 +27,34 @@ const latestOf = (id) => json(`api/reports/${id}`);
 /** @param {string} id */
 async function catchUp(id) {
   const { files, problem } = await latestOf(id);
-  const watched = [0, 1].map((file) => `watch:${id}:${file}`);
-  if (state.summary && !watched.some((source) => source === sources.a || source === sources.b)) return;
-  if (problem) return void notify(`${problem}\nThis is still the version before.`, "bad");
-  if (String(files) === fetched.get(id) || !state.summary) return;
-  watched.forEach(forget);
+  const open = files.map((file, i) => ({ file, source: `watch:${id}:${i}` })).filter(({ source }) => source === sources.a || source === sources.b);
+  if (problem && open.length > 0) {
+    troubled = true;
+    return void notify(`${problem}\nThis is still the version before.`, "bad");
+  }
+  if (troubled) dismiss(".bad");
+  troubled = false;
+  const stale = open.filter(({ file, source }) => file !== fetched.get(source));
+  if (stale.length === 0) return;
+  for (const { source } of stale) forget(source);
   if (await tryOpen(sources, currentView(), "replace")) notify("The files changed, and were compared again.", "plain");
 }
 
+function check() {
+  // While the command is not running there is nothing to catch up with.
+  for (const id of followed) catchUp(id).catch(() => {});
+}
+
 export function installWatching() {
+  // A file may have changed while the version before was being opened.
+  watch(["desk"], check);
   resolvers.push(async (source, job) => {
     const [, id, file] = WATCHED.exec(source) ?? [];
     if (!id) return null;
     const { files } = await latestOf(id);
-    if (!fetched.has(id)) {
-      // While the command is not running there is nothing to hear.
-      const heard = () => void catchUp(id).catch(() => {});
-      new Socket(`ws/reports/${id}`, { message: heard, refused: heard });
-    }
-    fetched.set(id, String(files));
+    if (!followed.has(id)) new Socket(`ws/reports/${id}`, { message: check, refused: check });
+    followed.add(id);
+    fetched.set(source, files[Number(file)]);
     for (const resolver of resolvers) {
       const content = await resolver(files[Number(file)] ?? "", job);
       if (content) return content;

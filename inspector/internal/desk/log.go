@@ -131,6 +131,7 @@ type logQuestion struct {
 	Selected  string // the object whose row in the frame should be in view
 }
 
+// Log gives some rows of the two logs, aligned.
 func (d *Desk) Log(q logQuestion) (Answer, error) {
 	if err := d.checkPlace(q.At); err != nil {
 		return Answer{}, err
