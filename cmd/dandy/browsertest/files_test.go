@@ -72,7 +72,8 @@ func TestPastedTextAndAPatternOpen(t *testing.T) {
 	b.waitView("frame", "9007199254740993")
 
 	b.drop(writeFile(t, "a.txt", "on tick one of 3, health fell to 9 points\n"), writeFile(t, "b.txt", "on tick one of 3, health fell to 8 points\n"))
-	b.clickText("#notices button", "Options")
+	b.waitText("#side-a", "a.txt")
+	b.click("#show-options")
 	b.fill("#options [name=pattern]", `of (?P<frame>\d+), health fell to (?P<hp>\d+)`)
 	b.press(input.Enter)
 	b.waitText(sentence, "frame 3: hp is 9 in A and 8 in B")
@@ -94,7 +95,7 @@ func TestAHostileNameStaysText(t *testing.T) {
 		b.click("#tab-" + tab)
 		b.waitText(place, name)
 	}
-	b.drop(writeFile(t, name, "\x00\x01\x02"))
+	b.drop(writeFile(t, name, ""))
 	b.waitText("#notices", name)
 	if b.eval(`document.images.length`).Int() != 0 {
 		t.Error("a name became an element")
