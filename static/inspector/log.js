@@ -8,6 +8,7 @@ import { change, comparing, frameNumber, seek, state, unit, watch } from "./stat
 /** @import {Log, LogCell, LogRow} from "./answers" */
 
 const ROW = 22;
+const NARROWEST_LETTER = 5;
 /** Browsers lay out nothing much taller. In a longer log a pixel of the scroll bar stands for more. */
 const TALLEST = 6e6;
 
@@ -27,7 +28,7 @@ let wanted = { follow: true };
 let chosen = null;
 /** A row to choose once it has arrived. @type {number | null} */
 let awaited = null;
-let [height, placedAt] = [0, 0];
+let [width, height, placedAt] = [0, 0, 0];
 /** The browser scrolls too, when rows come or the pane is resized. Only the user may leave the frame. */
 let touched = false;
 
@@ -73,11 +74,15 @@ const refresh = asker(
 /** @param {LogCell | null} cell @param {number} side */
 function cellOf(cell, side) {
   if (!cell) return make("span", "gap", make("span", "visually-hidden", `not in ${"AB"[side]}`));
-  const fields = cell.fields.map(({ name, value, changed }) =>
-    make(changed ? "mark" : "span", "", make("i", "", `${name} `), `${value} `),
-  );
-  const made = make("span", "cell", cell.title && make("b", "", `${cell.title} `), ...fields);
-  made.title = made.textContent ?? "";
+  const made = make("span", "cell", cell.title && make("b", "", `${cell.title} `));
+  // What lies past the cell's edge would take as long to lay out as the rest of a step.
+  let room = width / (comparing() ? 2 : 1) / NARROWEST_LETTER;
+  for (const { name, value, changed } of cell.fields) {
+    if (room < 0) break;
+    made.append(make(changed ? "mark" : "span", "", make("i", "", `${name} `), `${value} `));
+    room -= name.length + value.length + 2;
+  }
+  made.title = [cell.title, ...cell.fields.map(({ name, value }) => `${name} ${value}`)].join(" ").trim();
   return made;
 }
 
@@ -152,7 +157,7 @@ export function focusSearch() {
 
 export function installLog() {
   new ResizeObserver(() => {
-    height = scroller.clientHeight;
+    [width, height] = [scroller.clientWidth, scroller.clientHeight];
     refresh();
   }).observe(scroller);
   const follow = () => {

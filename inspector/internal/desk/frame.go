@@ -108,6 +108,7 @@ func (d *Desk) Frame(q frameQuestion) (Answer, error) {
 		slices.SortStableFunc(objects, func(a, b judged) int { return cmp.Compare(b.apart, a.apart) })
 	}
 	poses := d.poses[:0]
+	a.Objects = slices.Grow(a.Objects, min(len(objects), maxObjects))
 	for _, o := range mostWanted(objects, q) {
 		a.Objects = append(a.Objects, listed{objectOf(o.Row), o.change})
 		for _, r := range d.view.records(o.Row) {

@@ -74,6 +74,9 @@ func (l *logIndex) resize(d *Desk, keep int) {
 
 // matching gives a frame's rows under the filter.
 func (l *logIndex) matching(frame *aligner) (rows []diff.Row) {
+	if l.Show == "all" && len(l.words) == 0 {
+		return frame.rows
+	}
 	for _, row := range frame.rows {
 		lacks := func(word string) bool { return !mentions(row.A, word) && !mentions(row.B, word) }
 		switch {
@@ -212,18 +215,19 @@ func (d *Desk) render(at, from, to int) ([]logRow, error) {
 		return nil, err
 	}
 	matching := l.matching(frame)
-	rows := make([]logRow, len(matching))
+	var rows []logRow
 	for i, row := range matching {
 		if keep || i >= from && i < to {
-			rows[i] = logRow{at, i, objectOf(row), frame.change(row), logCells(frame, row)}
+			rows = append(rows, logRow{at, i, objectOf(row), frame.change(row), logCells(frame, row)})
 		}
 	}
-	if keep {
-		if len(l.rendered) >= keptLogFrames {
-			clear(l.rendered)
-		}
-		l.rendered[at] = rows
+	if !keep {
+		return rows, nil
 	}
+	if len(l.rendered) >= keptLogFrames {
+		clear(l.rendered)
+	}
+	l.rendered[at] = rows
 	return rows[from:to], nil
 }
 

@@ -7,14 +7,14 @@ import (
 )
 
 // seekRecords is the most records that a step back may have to decode on each side.
-const seekRecords = 4000
+const seekRecords = 2000
 
 // Seekable returns a trace in which any frame is quick to reach. A frame is decoded from the start
 // of its chunk, so where frames are large it is a copy with shorter chunks.
 func Seekable(t *trace.Trace) (*trace.Trace, error) {
 	totals := t.Totals()
 	perFrame := (totals.Objects + totals.Events) / max(totals.Frames, 1)
-	if perFrame*blockFrames <= 2*seekRecords || totals.Objects+totals.Events <= 2*seekRecords || t.Len() < 3 {
+	if perFrame*blockFrames <= 4*seekRecords || totals.Objects+totals.Events <= 2*seekRecords || t.Len() < 3 {
 		return t, nil
 	}
 	made, frames := new(trace.Trace), t.Scan()
