@@ -21,7 +21,7 @@ var ThreadOrder = &Class{
 func init() { ThreadOrder.apply = applyOrder }
 
 func applyOrder(w *World, level Level) {
-	var order tracer.Order = &inTurn{}
+	var order tracer.Order = &inTurn{w: w}
 	if level > Pinned {
 		random := rand.New(rand.NewPCG(uint64(level), 0))
 		stalls := stallsPerRun
@@ -29,7 +29,7 @@ func applyOrder(w *World, level Level) {
 			stalls = 0 // they would show on it
 		}
 		order = choose[tracer.Order](level,
-			&inTurn{backwards: true},
+			&inTurn{w: w, backwards: true},
 			&shuffled{random: random, stalls: stalls, eager: true},
 			&shuffled{random: random, stalls: stalls, stepped: map[int]int{}})
 	}
@@ -38,6 +38,7 @@ func applyOrder(w *World, level Level) {
 
 // inTurn lets a thread run until it waits, and then the one born after it, or before it.
 type inTurn struct {
+	w         *World
 	backwards bool
 	before    []tracer.Thread
 	births    int
@@ -45,12 +46,13 @@ type inTurn struct {
 
 func (o *inTurn) Next(ready []tracer.Thread, last tracer.Thread) int {
 	// Forwards, a thread that is woken goes first. It may be a compiler, without which the waker would stay slow.
+	// Go has none, and wakes threads that then spin until the waker has gone on.
 	woken := slices.IndexFunc(ready, func(t tracer.Thread) bool { return t.Birth() < o.births && t != last && !slices.Contains(o.before, t) })
 	if !slices.Contains(ready, last) {
 		woken = -1
 	}
 	o.before, o.births = ready, max(o.births, ready[len(ready)-1].Birth()+1)
-	if woken >= 0 && !o.backwards {
+	if woken >= 0 && !o.backwards && !o.w.isGo {
 		return woken
 	}
 	at, found := slices.BinarySearchFunc(ready, last.Birth(), func(t tracer.Thread, birth int) int { return t.Birth() - birth })

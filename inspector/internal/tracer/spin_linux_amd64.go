@@ -52,18 +52,30 @@ func (s *session) examine(t *thread) {
 	if len(s.samples) == 0 {
 		s.began = used
 	}
-	again := slices.Contains(s.samples, now)
+	again := slices.Contains(s.samples, now) || s.places[now.regs.Rip]
 	s.samples = append(s.samples[max(0, len(s.samples)-keptSamples):], now)
-	spinning := s.places[now.regs.Rip]
 	// On a busy machine it may just not have run since the last look, so the circle is followed once.
-	for steps := 0; again && !spinning && steps < longestSpin && s.canStep(t); steps++ {
+	var circle []sample
+	spinning := false
+	for again && len(circle) < longestSpin && !spinning && s.canStep(t) {
 		if !s.stepOnce(t) {
 			return
 		}
-		if steps == 0 {
-			now = t.sample()
-		} else if spinning = t.sample() == now; spinning {
-			s.places[now.regs.Rip] = true
+		circle = append(circle, t.sample())
+		spinning = len(circle) > 1 && circle[len(circle)-1] == circle[0]
+	}
+	if spinning {
+		// It is left at the same instruction in every run, since a signal's handler can see which.
+		lowest := 0
+		for i := range circle {
+			if s.places[circle[i].regs.Rip] = true; circle[i].regs.Rip < circle[lowest].regs.Rip {
+				lowest = i
+			}
+		}
+		for range lowest {
+			if !s.stepOnce(t) {
+				return
+			}
 		}
 	}
 	if !spinning && used-s.began <= s.patience {

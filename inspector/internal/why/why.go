@@ -116,7 +116,8 @@ func (s *search) investigate() {
 	}
 	s.huntBehindOthers()
 	s.dropEchoes()
-	if unlike {
+	// Leaving things to the machine is for races that no fixed order reaches.
+	if unlike && s.found(pin.ThreadOrder) == nil {
 		s.hunt(pin.Free, s.classes)
 		s.dropEchoes()
 	}
