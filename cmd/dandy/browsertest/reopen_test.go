@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -198,7 +199,7 @@ func TestADroppedFolderIsOneTarStream(t *testing.T) {
 	got := map[string]string{}
 	for entries := tar.NewReader(bytes.NewReader(packed)); ; {
 		header, err := entries.Next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		}
 		b.check(err)
