@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/dandyscope/dandyscope/inspector"
 	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
@@ -56,6 +57,10 @@ func TestEveryFieldOfTheReleasedRecorderKeepsItsNameAndValue(t *testing.T) {
 	today := new(trace.Trace)
 	if err != nil || released.Len() != 4 || recordSkirmish(trace.NewRecorder(today, trace.Header{})) != nil {
 		t.Fatal(err)
+	}
+	report, err := inspector.Compare(t.Context(), inspector.FromTrace("released", released), inspector.FromTrace("today", today), inspector.CompareOptions{})
+	if err != nil || report.Verdict != inspector.Equal || len(report.Gaps) == 0 {
+		t.Error(report, err)
 	}
 	for i := range released.Len() {
 		a, _ := released.Frame(i)

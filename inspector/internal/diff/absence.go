@@ -50,6 +50,8 @@ func (p *Pair) missingField(lacking int, row Row, c *column) Status {
 		return OneSided
 	case p.sides[1-lacking].Holds().Unlabelled && s.Holds().Unlabelled && importer.IsUnlabelled(c.name) && len(lacks.Bits) > 0:
 		return Differs // it is the same print statement, with another word
+	case s.predates(p.sides[1-lacking].Run) && lacksList(lacks, c.name):
+		return OneSided // it wrote a list of pointers only while that was empty
 	case p.unlogged(lacking, topicOf(row.Kind, row.Record().Name, c.name)):
 		return OneSided
 	}
@@ -129,6 +131,8 @@ func (p *Pair) unlogged(lacking int, t topic) bool {
 		always = always || !p.sides[1-lacking].Holds().Unlabelled || owner.count >= fewestBeats
 	}
 	switch {
+	case r == nil && s.predates(p.sides[1-lacking].Run):
+		return true
 	case r == nil:
 		return always || other.isRegular(theirs) || ours.frames == 0 || !ours.hasFields && (t == anyObject || t.kind == Own && other.hasHashes)
 	case t.kind == Event:
@@ -138,6 +142,18 @@ func (p *Pair) unlogged(lacking int, t topic) bool {
 	}
 	inStep := theirs.every == r.every && r.isBeat(theirs.beat)
 	return ours.isRegular(r) && r.every > 1 && !r.isBeat(s.within(p.now.number)) && (always && theirs.every <= 1 || other.isRegular(theirs) && !inStep)
+}
+
+// predates says whether r is a trace of the first Go recorder, which left out pointers and types, and other is of a later one.
+func (r *Run) predates(other *Run) bool {
+	return r.trace != nil && other.trace != nil && r.Format == "" &&
+		r.trace.Header().Meta["recorder"] == "" && other.trace.Header().Meta["recorder"] != ""
+}
+
+// lacksList says whether a field is an entry of a list of which r has nothing, not even that it is empty.
+func lacksList(r *trace.Record, field string) bool {
+	list := topicOf(Own, "", field)
+	return len(list.field) < len(field) && !slices.ContainsFunc(r.Fields(), func(f trace.Field) bool { return topicOf(Own, "", f.Name) == list })
 }
 
 // shareAField says whether any field that the options keep is logged by both runs.
