@@ -57,6 +57,8 @@ export class Controls {
   #held = new Map();
   /** The browser's id of the pointer in each of the game's slots. @type {(number | null)[]} */
   #slots = Array(MAX_POINTERS).fill(null);
+  /** The last key, if it went into a name. */
+  #typed = "";
   #game;
   #wake;
 
@@ -109,6 +111,9 @@ export class Controls {
       if (event.target === clickedList && KEYS[event.code] && !isOpen(clickedList))
         byId("screen").focus({ preventScroll: true });
       if (isTaken(event)) return;
+      // A key that repeats was held down for something else.
+      if (!event.repeat) this.#typed = this.#game.type(event.key) ? event.code : "";
+      if (this.#typed === event.code) return event.preventDefault();
       const button = KEYS[event.code];
       if (!button) return event.repeat ? undefined : shortcuts[event.key.toLowerCase()]?.();
       event.preventDefault();

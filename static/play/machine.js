@@ -12,6 +12,7 @@
  * @property {number} parted the first frame in which the shadow differs, in that state
  * @property {string} stage where the run began
  * @property {string} seed
+ * @property {string} saved the player's options and scores, or ""
  * @property {"you" | "bot" | "paper" | "file"} source who gives the input
  * @property {number} length of the capture being watched, or 0
  * @property {number[] | null} load of the PPE and each SPE, from 0 to 1
@@ -40,6 +41,8 @@
  * @property {(settings: string, afresh: boolean) => string} configure
  * @property {(file: Uint8Array) => string} watch
  * @property {(file: Uint8Array) => string} resume plays a capture to its end at once, and pauses there for the player
+ * @property {(saved: string) => void} remember
+ * @property {(key: string) => boolean} type says whether the key went into a name
  * @property {() => void} takeOver
  * @property {(held: boolean) => void} hold
  * @property {(factor: number) => void} speed

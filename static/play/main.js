@@ -1,6 +1,6 @@
 // The play page. The game, its capture and its shadow are in Go; this wires them to the document.
 
-import { randomKey } from "../host/api.js";
+import { randomKey, recall, remember } from "../host/api.js";
 import { inspectLink } from "../link.js";
 import { Controls, offerPad } from "./controls.js";
 import { affordablePicture, Display } from "./display.js";
@@ -16,6 +16,7 @@ import { Speaker } from "./speaker.js";
 const REFRESH_MS = 100;
 /** A download has long begun by then. */
 const KEEP_DOWNLOAD_MS = 60_000;
+const SAVED_KEY = "dandyscope.saved";
 const NOTHING_PLAYED = "No frame has been played yet.";
 
 const screen = byId("screen");
@@ -45,6 +46,8 @@ class Page {
   #shadowHelp = byId("shadow-state").textContent ?? "";
   #fileName = "";
   #state = "";
+  /** The options and scores, as last stored. */
+  #saved = "";
   /** The game's number for the run that the page last saw. */
   #run = 0;
   #runs = new Runs({
@@ -67,10 +70,17 @@ class Page {
     this.speaker = new Speaker(game);
     this.#settings = new Settings(catalogue);
     this.#accepted = this.#settings.read();
+    this.#recallSaved();
+    addEventListener("storage", ({ key }) => key === SAVED_KEY && this.#recallSaved());
     this.#configure(true);
     this.#followAddress();
     this.#wireControls();
     this.#wireFiles();
+  }
+
+  #recallSaved() {
+    this.#saved = recall(SAVED_KEY);
+    this.#game.remember(this.#saved);
   }
 
   #wireControls() {
@@ -272,6 +282,10 @@ class Page {
     if (status.run !== this.#run) {
       [this.#run, this.#runs.current, this.#state] = [status.run, randomKey(), ""];
       this.#runs.show();
+    }
+    if (status.saved !== this.#saved) {
+      this.#saved = status.saved;
+      remember(SAVED_KEY, status.saved);
     }
     display.resize(status.width, status.height);
     showFigures(status);

@@ -39,6 +39,8 @@ func main() {
 		},
 		"watch":    func(args []js.Value) any { return complaint(c.Watch(fromJS(args[0]))) },
 		"resume":   func(args []js.Value) any { return complaint(c.Resume(fromJS(args[0]))) },
+		"remember": action(func(args []js.Value) { c.Remember(args[0].String()) }),
+		"type":     func(args []js.Value) any { return c.Type(args[0].String()) },
 		"takeOver": action(func([]js.Value) { c.TakeOver() }),
 		"hold":     action(func(args []js.Value) { c.Hold(args[0].Bool()) }),
 		"speed":    action(func(args []js.Value) { c.SetSpeed(args[0].Int()) }),

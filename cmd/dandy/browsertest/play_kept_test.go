@@ -151,3 +151,22 @@ func TestOnAPhoneResultsComeIntoSightAndToolsFitAThumb(t *testing.T) {
 	b.choose("[name=schedule]", "nonsense")
 	inSight("#message .notice")
 }
+
+func TestOptionsOutliveAReloadAndTheCaptureStillReplays(t *testing.T) {
+	b := openGame(t, small)
+	b.playFor(5)
+	b.press(input.ArrowDown, input.ArrowDown, input.Enter)
+	b.playFor(40)
+	b.press(input.ArrowDown, input.ArrowRight, input.ArrowRight) // two more ships
+	b.playFor(10)
+	b.check(b.page.Reload())
+	b.waitState("running")
+	b.choose("[name=stage]", "1")
+	b.playFor(10)
+	b.saveAndReplay()
+	traced := filepath.Join(t.TempDir(), "run.trace")
+	dandy(t, "run", "--input", b.download(func() { b.click("#download") }), "-o", traced)
+	if state := dandy(t, "export", traced, "--to", "jsonl"); !strings.Contains(state, `"lives":5`) {
+		t.Errorf("%.900s", state)
+	}
+}

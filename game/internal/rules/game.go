@@ -43,7 +43,9 @@ func (g *Game) Begin(in input.Frame) bool {
 	pressed := in.Buttons &^ before.Buttons
 	elapsed := g.tick()
 
-	g.runMenus(&before, pressed)
+	if !g.load() {
+		g.runMenus(&before, pressed)
+	}
 	g.runScene(elapsed)
 	if g.Scene != ScenePlay {
 		return false

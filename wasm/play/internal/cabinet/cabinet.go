@@ -51,6 +51,10 @@ type Cabinet struct {
 	speed           int
 	recording       io.Closer
 
+	saved game.Input   // the player's options and scores
+	stuck game.Buttons // directions that have been held since before the menu
+	typed bool         // the last key went into a name
+
 	pacer  pacer
 	last   time.Time // of the last Advance
 	stale  bool      // the picture is not of the current frame
@@ -174,11 +178,7 @@ func (c *Cabinet) step(gamepad game.Buttons) error {
 	if c.source != you {
 		return c.session.Step()
 	}
-	if c.monkey != nil {
-		in = c.withMonkey(in)
-	}
-	c.played = c.played || in != game.Input{}
-	return c.session.Play(in)
+	return c.playOwn(in)
 }
 
 // withMonkey adds the monkey's buttons, and its fingers where the player has none.

@@ -18,6 +18,7 @@ type Status struct {
 	Parted int       `json:"parted"`
 	Stage  string    `json:"stage"`
 	Seed   string    `json:"seed"`
+	Saved  string    `json:"saved"`
 	Source string    `json:"source"`
 	Length int       `json:"length"`
 	Load   []float64 `json:"load"`
@@ -35,7 +36,7 @@ func (c *Cabinet) Status() Status {
 	audio := c.session.Audio()
 	s := Status{
 		State: c.state, Detail: c.detail, Source: c.source,
-		Run: c.runs, Played: c.played, Parted: c.partedAt, Stage: c.plan.Stage, Seed: c.plan.Seed,
+		Run: c.runs, Played: c.played, Parted: c.partedAt, Stage: c.plan.Stage, Seed: c.plan.Seed, Saved: c.savedText(),
 		Frame: c.session.Frame(), Hash: fmt.Sprintf("%016x", c.session.Hash()),
 		Load: c.meters.load, FPS: c.meters.fps, StepMS: c.meters.stepMS, DrawMS: c.meters.drawMS,
 		Width: c.plan.task.Width, Height: c.plan.task.Height,
