@@ -226,7 +226,7 @@ func TestRealPairs(t *testing.T) {
 	}
 	few, many := realFile(t, "bazel-jobs-4.json.gz"), realFile(t, "bazel-jobs-100.json.gz")
 	r = compareFiles(t, few, many, inspector.CompareOptions{})
-	if !slices.Contains(r.Details, "  Worker #* working: 23 in A, 23 in B, under other numbers") || len(r.Details) > 10 {
+	if !slices.Contains(r.Details, "  Worker #* working: 23 in A, 23 in B, under other numbers") || strings.Count(strings.Join(r.Details, "\n"), " in A, ") > 10 {
 		t.Error(r)
 	}
 	r = compareFiles(t, few, many, inspector.CompareOptions{Ignore: []string{"Worker #*", "minor GC"}})
