@@ -35,6 +35,9 @@ func (c *pass) describe() (err error) {
 			return err
 		}
 	}
+	if r.First == nil && c.Work {
+		c.describeProfile()
+	}
 	r.Summary = c.summary()
 	if r.Schedule == ScheduleDiffers && r.First == nil {
 		c.sayf("The schedules differ, which does not count.")
