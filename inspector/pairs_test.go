@@ -31,7 +31,7 @@ func TestPrintedNamesAndValuesAreReadWithoutAPattern(t *testing.T) {
 		"frame=7 entity=1 x=1\nframe=7 entity=2 x=5":             "'frame':7,'object':'1','x':1|'frame':7,'object':'2','x':5",
 		"frame=7 event=hit object=rock damage=4":                 "'frame':7,'event':'hit','object':'rock','damage':4",
 		"frame 7 hash ab12\nframe=7 object=ship x=1.5 hp=3":      "'frame':7,'hash':'ab12'|" + ship,
-		"frame 1\nn=1\nframe 2: fps=60\nn=2":                     "'frame':1,'n':1|'frame':2,'@fps':60,'n':2",
+		"frame 1\nn=1\nframe 2: fps=60\nn=2":                     "'frame':1,'n':1|'frame':2,'fps':60,'n':2",
 		"keyframe=3 frame_time=2 tick=7 n=1":                     "'frame':7,'keyframe':3,'frame_time':2,'n':1",
 		"frame 7: ship x=1.5 hp=3\nLoaded 12 files in 3 ms":      ship,
 	} {

@@ -91,6 +91,7 @@ func TestSynctestFailsOnlyWhereTheSameInputGaveAnotherState(t *testing.T) {
 		"corrected": frames(1, 6, same) + frames(3, 3, same) + "frame 4 input=1 x=0\n" + frames(5, 9, other),
 		"replayed":  frames(1, 6, same) + frames(1, 5, same) + frames(6, 6, other),
 		"doubled":   frames(1, 4, "# ab#\n# ab#") + "5 ab5\n5 cd5\n",
+		"grows":     frames(1, 4, same) + frames(3, 5, same+" dead=1"),
 		"once":      frames(1, 6, same),
 	})
 	expectAll(t, []invocation{
@@ -100,6 +101,7 @@ func TestSynctestFailsOnlyWhereTheSameInputGaveAnotherState(t *testing.T) {
 		{"synctest corrected", exitFine, "3 frames came again after other input", ""},
 		{"synctest replayed", exitFound, "at frame 6", ""},
 		{"synctest doubled", exitFound, "at frame 5", ""},
+		{"synctest grows", exitFound, "dead is missing in A", ""},
 		{"synctest once", exitUnable, "gives no frame twice", "nothing was compared"},
 	})
 }
@@ -136,6 +138,8 @@ func TestOptionsForReadingChangeWhatIsRead(t *testing.T) {
 		"a.bin": "SAV\x00\x01\x00\x00\x00\x00\x00\x0c\x42\xff\xff", "b.bin": "SAV\x00\x02\x00\x00\x00\x00\x00\x0c\x42\xfe\xff",
 		"steady": frames(1, 20, "tick # x=#"), "stalls": frames(1, 9, "tick # x=#") + "tick 10 x=9\ntick 11 x=10\ntick 12 x=11\ntick 13 x=12\ntick 14 x=13\n",
 		"wall1": frames(1, 4, `{"frame":#,"ts":170000000#,"ptr":"0x55d0c0a012#0","hp":3}`), "wall2": frames(1, 4, `{"frame":#,"ts":171000000#,"ptr":"0x5611c0a017#0","hp":3}`),
+		"hit1": frames(1, 4, "frame # wall=100 took=10 role=tank rng=0x55d0c0a01230"), "hit2": frames(1, 4, "frame # wall=90 took=12 role=healer rng=0x55d0c0a01238"),
+		"map1": "# @ . . #\n# . . . #\n", "map2": "# . @ . #\n# . . . #\n", "gap1": "|o   |\n", "gap2": "|  o |\n",
 		"cool1": frames(1, 4, "frame # cooldown=3s seed=1700000001"), "cool2": frames(1, 4, "frame # cooldown=4s seed=1700000002"),
 	})
 	expectAll(t, []invocation{
@@ -154,6 +158,12 @@ func TestOptionsForReadingChangeWhatIsRead(t *testing.T) {
 		{"diff steady stalls --frame-key turn", exitUnable, "", `no line has the number "turn"`},
 		{"diff wall1 wall2 --strict", exitFine, "timestamps (ts=1700000001 in A, ts=1710000001 in B); addresses", ""},
 		{"diff cool1 cool2 --only cooldown", exitFound, "Diverged at frame 1", ""},
+		{"diff hit1 hit2", exitFound, "wall is 100 in A", ""},
+		{"diff hit1 hit2 --only took", exitFound, "took is 10 in A", ""},
+		{"diff hit1 hit2 --only role", exitFound, "healer", ""},
+		{"diff hit1 hit2 --only rng", exitFound, "rng is 0x55d0c0a01230", ""},
+		{"diff map1 map2", exitFound, "Diverged at line 1", ""},
+		{"diff gap1 gap2 --lines", exitFound, "Diverged at line 1", ""},
 		{"diff cool1 cool2 --only seed", exitFound, "Diverged at frame 1", ""},
 	})
 }

@@ -79,7 +79,7 @@ func (c *pass) firstSwap() (names [2]string, found bool) {
 func (c *pass) describeShift() bool {
 	const early, window, enough = 2, 16, 3
 	at := c.firstAt.number
-	if c.opts.Quick || c.runs[0].Sequence || at > math.MaxInt64-2*window || c.to-at < enough-1 {
+	if c.opts.Quick || c.report.Course == Heals || c.runs[0].Sequence || at > math.MaxInt64-2*window || c.to-at < enough-1 {
 		return false
 	}
 	if c.report.FramesCompared <= early {

@@ -48,7 +48,7 @@ func SyncTest(ctx context.Context, name string, log *importer.Log, opts Options)
 	})
 	runs[0].Len, runs[1].Len, opts.Range = len(pairs), len(pairs), ""
 	opts.Ignore = append(slices.Clone(opts.Ignore), "[iI]nput") // a game need not log it again
-	p, err := NewPair(runs[0], runs[1], opts)
+	p, err := NewPair(runs[0], runs[1], OfOneProgram(opts))
 	if err != nil {
 		return nil, err
 	}

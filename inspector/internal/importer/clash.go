@@ -110,7 +110,7 @@ func (r *roll) spread(l *Log, name uint32, p packed) (clash bool) {
 		}
 		key, hash := valueKey{name, instance, c.id}, xxhash.Sum64(raw[:len(raw)-len(values)])
 		before, told := r.values[key]
-		clash, news = clash || told && before != hash, news || !told
+		clash, news = clash || told && (before != hash || l.source.Versions), news || !told
 		r.values[key] = hash
 	}
 	// A record without values counts as one of a column that no form has.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dandyscope/dandyscope/inspector/internal/field"
 	"github.com/dandyscope/dandyscope/inspector/internal/token"
+	"github.com/dandyscope/dandyscope/inspector/trace"
 )
 
 // Calling state noise would be a false Equal, so a column is noise only where
@@ -21,8 +22,9 @@ func judgeColumns(logs []*Log) {
 			if x == nil || y == nil {
 				x, y = c, c
 			}
+			c.hasAddress = c.hasAddress && !hasAny(field.Words(c.name), "seed", "rng", "rand", "random", "state")
 			c.isText = x.hasHex || y.hasHex || x.hasPadded && y.hasPadded
-			if c.noise != "" || l.plan.literal || c.isHash || field.IsInput(c.name) {
+			if c.noise != "" || l.plan.literal || l.plan.syntax == syntaxPattern || l.plan.syntax == syntaxBytes || c.isHash || field.IsInput(c.name) {
 				continue
 			}
 			if c.noise = noiseOfColumn(x, y); c.noise == "" && isTag(x, y) {
@@ -39,13 +41,17 @@ func noiseOfColumn(a, b *column) string {
 	all := func(is func(string) bool) bool {
 		return len(a.sample) > 0 && !slices.ContainsFunc(slices.Concat(a.sample, b.sample), func(v string) bool { return !is(v) })
 	}
+	// What is measured differs again and again. One difference may be the game's.
+	const often = 3
+	measured := min(len(a.sample), len(b.sample)) >= often && mostlyDiffer(a.sample, b.sample) && (!isConstant(a) || !isConstant(b))
+	hasUnit := all(isDuration) || len(words) > 1 && slices.Contains([]string{"ms", "us", "ns"}, words[len(words)-1])
 	switch {
 	case hasAny(words, "game", "sim", "simulation", "world", "match", "level"):
-	case hasAny(words, clockWords...) && all(isWallClock), hasAny(words, "timestamp", "wall", "ts") && all(isStamp):
+	case hasAny(words, clockWords...) && all(isWallClock) && (len(words) == 1 || measured || hasAny(words, "wall", "timestamp", "utc")), hasAny(words, "timestamp", "wall", "ts") && all(isStamp):
 		return noiseTimestamps
-	case endsIn(words, measuredWords...) && all(isQuantity):
+	case endsIn(words, measuredWords...) && all(isQuantity) && (hasUnit || measured && endsIn(words, "fps", "rtt")):
 		return noiseDurations
-	case hasAny(words, timingWords...) && all(isDuration) && mostlyDiffer(a.sample, b.sample):
+	case hasAny(words, timingWords...) && all(isDuration) && measured:
 		return noiseDurations
 	case strings.HasSuffix(a.name, "/sec") && all(isQuantity) && mostlyDiffer(a.sample, b.sample):
 		return noiseDurations
@@ -57,10 +63,10 @@ func noiseOfColumn(a, b *column) string {
 
 var (
 	clockWords = []string{"time", "timestamp", "stamp", "ts", "t", "date", "datetime", "at", "now", "wall", "utc"}
-	// What these name is measured, whatever its value. What the others name may be a rule of the game.
+	// What these name is measured, if it has a unit. What the others name may be a rule of the game.
 	measuredWords = []string{"took", "fps", "latency", "ping", "rtt", "wall", "walltime"}
 	timingWords   = []string{"time", "elapsed", "duration", "dur", "in", "after", "cost", "spent", "cpu", "gpu", "render", "update", "physics", "draw", "avg", "total"}
-	peerWords     = []string{"peer", "host", "hostname", "client", "machine", "pid", "tid", "process", "instance", "session", "role", "ptr", "this"}
+	peerWords     = []string{"peer", "host", "hostname", "client", "pid", "tid", "process", "instance", "session", "ptr", "this"}
 )
 
 func hasAny(words []string, wanted ...string) bool {
@@ -103,12 +109,13 @@ func mostlyDiffer(a, b []string) bool {
 	return differing > 0 && 3*differing >= n
 }
 
+func isConstant(c *column) bool {
+	return len(c.sample) > 0 && !slices.ContainsFunc(c.sample, func(v string) bool { return v != c.sample[0] })
+}
+
 // isTag says whether a column holds one value all through each log, which only tells the two apart.
 func isTag(a, b *column) bool {
-	constant := func(c *column) bool {
-		return len(c.sample) > 0 && !slices.ContainsFunc(c.sample, func(v string) bool { return v != c.sample[0] })
-	}
-	if !constant(a) || !constant(b) || a.sample[0] == b.sample[0] {
+	if !isConstant(a) || !isConstant(b) || a.sample[0] == b.sample[0] || Value(a.sample[0]).Kind == trace.Float64 {
 		return false
 	}
 	words := field.Words(a.name)

@@ -119,7 +119,7 @@ func (p *phrase) reset() {
 
 func (p *phrase) marks(between []byte) {
 	for _, c := range between {
-		if c != ' ' && c != '\t' {
+		if c != ' ' || p.literal {
 			p.punctuation = append(p.punctuation, c)
 		}
 	}

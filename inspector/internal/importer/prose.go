@@ -68,6 +68,9 @@ func (r *prose) take(raw []byte) error {
 		r.cutAt(r.in.line, line)
 		return nil
 	}
+	if p.literal {
+		r.marks(raw[:len(raw)-len(bytes.TrimLeft(raw, " \t"))])
+	}
 	r.setAsideNoise()
 	indent, frame := 0, int64(0)
 	switch {

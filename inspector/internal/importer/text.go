@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -153,6 +154,9 @@ func isComment(line []byte) bool {
 	}
 	rest := bytes.TrimLeft(line, "#")
 	if len(rest) > 0 && rest[0] != ' ' && rest[0] != '\t' && rest[0] != '!' && (rest[0]|0x20)-'a' >= 26 {
+		return false
+	}
+	if bytes.HasSuffix(rest, []byte("#")) && len(bytes.Trim(rest, "# -=*")) > 0 && !bytes.ContainsFunc(rest, unicode.IsLetter) {
 		return false
 	}
 	word, number, _ := bytes.Cut(bytes.Trim(rest, "# :"), []byte(" "))
