@@ -68,13 +68,16 @@ func (c Command) stackOf(ctx context.Context, f *Failure) []symbols.Frame {
 	if err != nil || os.WriteFile(commands, c.script(ctx, h, f.Case.Input), 0o600) != nil {
 		return nil
 	}
-	stdin, errIn := os.Open(commands)
-	defer stdin.Close()
-	stdout, errOut := os.Create(answers)
-	defer stdout.Close()
-	if errIn != nil || errOut != nil {
+	stdin, err := os.Open(commands)
+	if err != nil {
 		return nil
 	}
+	defer stdin.Close()
+	stdout, err := os.Create(answers)
+	if err != nil {
+		return nil
+	}
+	defer stdout.Close()
 	// It hangs once it has answered all before the failure's frame, and then nothing for a while.
 	var size int64
 	var since time.Time

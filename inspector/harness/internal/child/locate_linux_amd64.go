@@ -47,7 +47,7 @@ func Locate(ctx context.Context, args []string, stdin, stdout *os.File, stuck fu
 	for taken, begun := 0, false; ; {
 		var status unix.WaitStatus
 		id, err := unix.Wait4(-1, &status, unix.WALL|unix.WNOTHREAD, nil)
-		if err == unix.EINTR { //nolint:errorlint // a bare number
+		if err == unix.EINTR {
 			continue
 		} else if err != nil {
 			return stack
