@@ -102,7 +102,7 @@ func TestNoChangeToALogGoesUnseen(t *testing.T) {
 					return // neither exits 0
 				}
 				named := slices.ContainsFunc(report.Noise, func(n inspector.Noise) bool { return n.Differs })
-				if e.mustSee || *report.Complete && !(e.isNoise && named) {
+				if e.mustSee || *report.Complete && (!e.isNoise || !named) {
 					t.Errorf("%s:\n%s\n%.300s", e.what, report, a)
 				}
 			})

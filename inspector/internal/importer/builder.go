@@ -59,11 +59,11 @@ type builder struct {
 	in   *text
 
 	frameSource
-	line    int    // of the record being built, where that is not the line last read
-	scope   []byte // goes before the names of objects
-	record  []byte
-	records int
-	tallies []*tally
+	recordLine int    // of the record being built, where that is not the line last read
+	scope      []byte // goes before the names of objects
+	record     []byte
+	records    int
+	tallies    []*tally
 
 	formIDs     map[string]*form
 	laneIDs     map[string]uint16
@@ -226,8 +226,8 @@ func (b *builder) end(frame int64) {
 }
 
 func (b *builder) lineNumber() int {
-	if b.line > 0 {
-		return b.line
+	if b.recordLine > 0 {
+		return b.recordLine
 	}
 	return b.in.line
 }

@@ -237,7 +237,7 @@ func (r *jsonLines) entity(frame int64, collection, path string, m member) error
 	default:
 		r.object = append(strconv.AppendInt(append(r.object, '['), int64(m.index), 10), ']')
 	}
-	r.builder.line = m.line
+	r.recordLine = m.line
 	if err := r.rowAt(frame, shape.schema, values, r.object); err != nil || len(nested) == 0 {
 		return err
 	}

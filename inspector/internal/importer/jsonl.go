@@ -40,11 +40,11 @@ type recordShape struct {
 }
 
 func (r *jsonLines) read() error {
-	defer func() { r.builder.line = 0 }()
+	defer func() { r.recordLine = 0 }()
 	j := &r.json
 	for {
 		c, ok := j.skipSpace()
-		r.builder.line = j.line + 1
+		r.recordLine = j.line + 1
 		var err error
 		switch {
 		case !ok:
@@ -67,7 +67,7 @@ func (r *jsonLines) read() error {
 			return nil
 		}
 		if err != nil {
-			return atLine(r.builder.line, err)
+			return atLine(r.recordLine, err)
 		}
 	}
 }
@@ -113,7 +113,7 @@ func (r *jsonLines) shape(l *layout) *recordShape {
 
 // take adds a record that has been read from text, and the entities in it.
 func (r *jsonLines) take(l *layout, text []byte) error {
-	j, line, s := &r.json, r.builder.line, r.shape(l)
+	j, line, s := &r.json, r.recordLine, r.shape(l)
 	if len(j.collections) > 0 && (len(s.object) > 0 || s.event >= 0 || s.task >= 0) {
 		if j.splits = splitObject; s.event >= 0 || s.task >= 0 && len(s.object) == 0 {
 			j.splits = splitNothing
@@ -177,7 +177,7 @@ func (r *jsonLines) array() error {
 	if err != nil {
 		return err
 	}
-	frame, line := r.frame, r.builder.line
+	frame, line := r.frame, r.recordLine
 	if r.plan.frames == byRecord {
 		frame = r.next()
 	}
@@ -244,7 +244,7 @@ func (r *jsonLines) aroundList(text []byte) error {
 	if err := r.rowAt(frame, s, j.layouts.values, []byte("document")); err != nil {
 		return err
 	}
-	return r.entities(frame, "", j.collections, text, r.builder.line)
+	return r.entities(frame, "", j.collections, text, r.recordLine)
 }
 
 // restOfLine returns the text up to the next line end, without consuming it.

@@ -337,13 +337,13 @@ func (r *paperReader) endRow() error {
 func (r *paperReader) release() error {
 	for _, row := range r.waiting {
 		kind, name, object := eventRecord, r.name(row.name), r.name(row.object)
-		if r.builder.line = row.line; row.isState {
+		if r.recordLine = row.line; row.isState {
 			kind, name = stateRecord, object
 		}
 		if err := r.add(r.frame, kind, name, object, row.names, row.values); err != nil {
 			return atLine(row.line, err)
 		}
 	}
-	r.waiting, r.builder.line = r.waiting[:0], 0
+	r.waiting, r.recordLine = r.waiting[:0], 0
 	return nil
 }

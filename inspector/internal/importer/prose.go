@@ -88,7 +88,7 @@ func (r *prose) take(raw []byte) error {
 
 // takeRemark takes a comment at the end of a line.
 func (r *prose) takeRemark() {
-	if at := bytes.Index(r.phrase.line, []byte(" # ")); at >= 0 && !r.phrase.literal && r.phrase.line[at+3] > '9' {
+	if at := bytes.Index(r.line, []byte(" # ")); at >= 0 && !r.literal && r.line[at+3] > '9' {
 		if i := slices.IndexFunc(r.tokens, func(t token.Token) bool { return int(t.Start) == at+1 }); i >= 0 {
 			for ; i < len(r.tokens); i++ {
 				r.taken[i] = noiseComments
@@ -136,7 +136,7 @@ func (r *prose) nameValues() {
 	case r.plan.hashes && len(r.values) == 1 && string(r.subject) == r.plan.hashSubject && field.IsHash(string(r.labels[:len(r.labels)-1])):
 		r.punctuation, r.subject = append(r.punctuation, r.subject...), r.subject[:0]
 	case len(r.values) == 0 && n > 1 && r.counter < 0:
-		r.columns = columnsIn(r.phrase.line[r.token(0).Start:])
+		r.columns = columnsIn(r.line[r.token(0).Start:])
 	case n > 1 && n <= len(r.columns) && r.pairs == 0 && r.isRow():
 		r.subject, r.title, r.labels, r.values, r.sources = r.subject[:0], r.title[:0], r.labels[:0], r.values[:0], r.sources[:0]
 		for k, label := range r.columns[len(r.columns)-n:] {
@@ -231,7 +231,7 @@ func (r *prose) record(frame int64, indent int) error {
 	if !r.flat {
 		closing := r.kindOf() == closingTag
 		if r.scope = appendWord(r.scope, r.enter(&r.phrase, indent)); closing {
-			r.noise(noisePunctuation, r.phrase.line)
+			r.noise(noisePunctuation, r.line)
 			return nil
 		}
 	}

@@ -103,9 +103,10 @@ func (c *clashes) noteHabits(habits map[string]*habit, position int, visit []ent
 		}
 		clash := c.roll.clashes(c.Log, name, e.packed)
 		instance := c.roll.subjects[name].instance
-		if instance == 0 {
+		switch instance {
+		case 0:
 			firsts++
-		} else if instance == 1 {
+		case 1:
 			seconds++
 		}
 		if !clash {

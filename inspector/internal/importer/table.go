@@ -88,13 +88,13 @@ func newTableReader(b *builder) *tableReader {
 }
 
 func (r *tableReader) read() error {
-	defer func() { r.builder.line = 0 }()
+	defer func() { r.recordLine = 0 }()
 	for {
 		line, ok := r.in.next()
 		if !ok {
 			return nil
 		}
-		line, r.builder.line = tidyRow(line), r.in.line
+		line, r.recordLine = tidyRow(line), r.in.line
 		var err error
 		switch plain := bytes.TrimLeft(line, " \t"); {
 		case bytes.Equal(line, r.header.text):
@@ -110,7 +110,7 @@ func (r *tableReader) read() error {
 			err = r.other(line)
 		}
 		if err != nil {
-			return atLine(r.builder.line, err)
+			return atLine(r.recordLine, err)
 		}
 	}
 }
@@ -123,7 +123,7 @@ func (r *tableReader) head(h *header) error {
 		r.noise(noiseRepeats, h.text)
 	}
 	r.header, r.headed, r.schema = *h, true, r.builder.schema(h.names, r.plan.column)
-	r.header.frame, r.values = r.schema.frame, make([]scalar, len(h.names))
+	r.frameColumn, r.values = r.schema.frame, make([]scalar, len(h.names))
 	return nil
 }
 
@@ -133,7 +133,7 @@ func (r *tableReader) other(line []byte) error {
 		for _, h := range headersIn(line, r.plan.column) {
 			// A sentence may have that word too, but not in the same place.
 			if first := r.plan.header; h.comma == first.comma && h.stamped == first.stamped &&
-				(slices.Equal(h.names, first.names) || r.headed && h.frame >= 0 && h.names[h.frame] == first.names[min(h.frame, len(first.names)-1)]) {
+				(slices.Equal(h.names, first.names) || r.headed && h.frameColumn >= 0 && h.names[h.frameColumn] == first.names[min(h.frameColumn, len(first.names)-1)]) {
 				return r.head(h)
 			}
 		}
@@ -148,7 +148,7 @@ func (r *tableReader) other(line []byte) error {
 // isRecord tells a row whose first cell begins with # from a comment.
 func (r *tableReader) isRecord(line []byte) bool {
 	cells, _ := r.split(line, r.comma)
-	return r.header.frame > 0 && len(cells) == len(r.names) && token.IsDigits(cells[r.header.frame])
+	return r.frameColumn > 0 && len(cells) == len(r.names) && token.IsDigits(cells[r.frameColumn])
 }
 
 // wholeRow reads on while the row is inside quotes.
@@ -220,7 +220,7 @@ func (r *tableReader) readCells(cells [][]byte, line []byte) error {
 	}
 	for i := range r.values {
 		switch {
-		case i == r.header.frame:
+		case i == r.frameColumn:
 		case i >= len(cells):
 			r.values[i] = scalar{kind: isAbsent}
 		case i == 0 && r.indexed:
@@ -237,7 +237,7 @@ func (r *tableReader) readCells(cells [][]byte, line []byte) error {
 
 // isRow reads the frame's cell. It reports false for a row of units, totals or prose.
 func (r *tableReader) isRow(cells [][]byte) (bool, error) {
-	i, full := r.header.frame, len(cells) == len(r.names)
+	i, full := r.frameColumn, len(cells) == len(r.names)
 	if i >= len(cells) || !full && (r.comma == ' ' || len(cells) == 1 && !token.IsDigits(cells[0])) {
 		return false, nil
 	}
@@ -264,7 +264,7 @@ func (r *tableReader) isRow(cells [][]byte) (bool, error) {
 
 func (r *tableReader) counterIn(line []byte) (label, start, end int, found bool) {
 	cells, _ := r.split(r.content(line), r.comma)
-	if i := r.header.frame; i >= 0 && i < len(cells) && cap(cells[i]) <= cap(line) {
+	if i := r.frameColumn; i >= 0 && i < len(cells) && cap(cells[i]) <= cap(line) {
 		if start = cap(line) - cap(cells[i]); start+len(cells[i]) <= len(line) && bytes.Equal(line[start:start+len(cells[i])], cells[i]) {
 			return max(start-1, 0), start, start + len(cells[i]), true
 		}

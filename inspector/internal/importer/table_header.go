@@ -11,12 +11,12 @@ import (
 
 // A header is the row that names a table's columns.
 type header struct {
-	text    []byte // the line as it stands
-	comma   byte
-	names   []string
-	frame   int  // the column, or -1
-	stamped bool // every line begins with a logger's timestamp
-	indexed bool // the first column has no name, as a data frame's index has none
+	text        []byte // the line as it stands
+	comma       byte
+	names       []string
+	frameColumn int  // or -1
+	stamped     bool // every line begins with a logger's timestamp
+	indexed     bool // the first column has no name, as a data frame's index has none
 }
 
 // rowsBelowHeader is how far below the header the first record may lie, under units or rules.
@@ -48,9 +48,9 @@ func surveyTable(text []byte, frameKey string) *tableSurvey {
 		tried++
 		for _, h := range headersIn(lines[i], frameKey) {
 			switch below := lines[i+1:]; {
-			case h.frame >= 0 && h.heads(below[:min(len(below), rowsBelowHeader)]):
+			case h.frameColumn >= 0 && h.heads(below[:min(len(below), rowsBelowHeader)]):
 				return h.survey(below, frameKey)
-			case h.frame < 0 && found == nil && len(below) > 1 && h.isRow(below[0]) && h.isRow(below[1]):
+			case h.frameColumn < 0 && found == nil && len(below) > 1 && h.isRow(below[0]) && h.isRow(below[1]):
 				found = h.survey(below, frameKey)
 			}
 		}
@@ -94,13 +94,13 @@ func (h *header) parse(frameKey string) bool {
 	// numpy.savetxt and gnuplot write the header as a comment.
 	cells, whole := s.split(h.content(bytes.TrimLeft(h.text, "#")), h.comma)
 	best := rankNone
-	h.frame = -1
+	h.frameColumn = -1
 	if slices.ContainsFunc(cells, func(cell []byte) bool { return h.comma == ' ' && bytes.ContainsAny(cell, "=:") || isPair(cell) }) {
 		return false
 	}
 	for i, cell := range cells {
 		name := string(withoutTextMark(cell))
-		if word := parseWord(cell); word.isNumber() && (i < 2 || h.frame < 0) {
+		if word := parseWord(cell); word.isNumber() && (i < 2 || h.frameColumn < 0) {
 			return false
 		}
 		rank := counterRank(name)
@@ -110,14 +110,14 @@ func (h *header) parse(frameKey string) bool {
 			}
 		}
 		if rank > best && !strings.HasPrefix(name, ".") {
-			h.frame, best = i, rank
+			h.frameColumn, best = i, rank
 		}
 		if name == "" {
 			name, h.indexed = "column "+strconv.Itoa(i+1), h.indexed || i == 0 && h.comma != '|'
 		}
 		h.names = append(h.names, name)
 	}
-	return whole && len(cells) > 1 && (h.frame >= 0 || !bytes.ContainsAny(h.text, "=:") && h.text[0] != '#')
+	return whole && len(cells) > 1 && (h.frameColumn >= 0 || !bytes.ContainsAny(h.text, "=:") && h.text[0] != '#')
 }
 
 func isPair(cell []byte) bool {
@@ -156,11 +156,11 @@ func (h *header) heads(below [][]byte) bool {
 	var s splitter
 	return len(below) == 0 && h.comma != ' ' || slices.ContainsFunc(below, func(line []byte) bool {
 		cells, _ := s.split(h.content(line), h.comma)
-		if len(cells) <= h.frame || len(cells) < 2 || h.comma == ' ' && len(cells) != len(h.names) {
+		if len(cells) <= h.frameColumn || len(cells) < 2 || h.comma == ' ' && len(cells) != len(h.names) {
 			return false
 		}
-		cell := cells[h.frame]
-		if h.frame == 0 {
+		cell := cells[h.frameColumn]
+		if h.frameColumn == 0 {
 			cell = withoutStamp(cell)
 		}
 		return len(cell) > 0 && (token.IsHex(cutHexPrefix(cell)) && cell[0] <= '9' || len(bytes.TrimLeft(bytes.Map(narrow, cell), "-+0123456789.,eE \u00a0\u202f")) == 0)
@@ -189,12 +189,12 @@ func countNumbers(cells [][]byte) (n int) {
 }
 
 func (h *header) survey(below [][]byte, frameKey string) *tableSurvey {
-	v := &tableSurvey{header: h, counters: counters{}, named: h.frame >= 0}
+	v := &tableSurvey{header: h, counters: counters{}, named: h.frameColumn >= 0}
 	var s splitter
 	others := 0
 	for _, line := range below[:min(len(below), surveyedLines)] {
 		cells, _ := s.split(h.content(line), h.comma)
-		if countNumbers(cells) == 0 || len(cells) < 2 || len(cells) != len(h.names) && h.comma == ' ' || h.frame >= 0 && countNumbers(cells[min(h.frame, len(cells)-1):][:1]) == 0 && !token.IsHex(cells[0]) {
+		if countNumbers(cells) == 0 || len(cells) < 2 || len(cells) != len(h.names) && h.comma == ' ' || h.frameColumn >= 0 && countNumbers(cells[min(h.frameColumn, len(cells)-1):][:1]) == 0 && !token.IsHex(cells[0]) {
 			if bytes.ContainsAny(line, "0123456789") {
 				others++
 			}
@@ -207,8 +207,8 @@ func (h *header) survey(below [][]byte, frameKey string) *tableSurvey {
 			}
 		}
 	}
-	if v.named && v.counters[strings.ToLower(h.names[h.frame])] == nil {
-		v.counters.noteColumn(h.names[h.frame], &scalar{}, frameKey, h.frame)
+	if v.named && v.counters[strings.ToLower(h.names[h.frameColumn])] == nil {
+		v.counters.noteColumn(h.names[h.frameColumn], &scalar{}, frameKey, h.frameColumn)
 	}
 	for _, c := range v.counters {
 		c.lines = max(v.rows, 1)
