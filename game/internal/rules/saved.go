@@ -51,10 +51,11 @@ func (s Saved) Input() input.Frame {
 }
 
 // SavedIn undoes [Saved.Input]. Whatever the pointers hold gives options in range and a table in order.
-func SavedIn(in *input.Frame) (s Saved, ok bool) {
+func SavedIn(in *input.Frame) (Saved, bool) {
 	if in.Buttons != loadButtons {
-		return s, false
+		return Saved{}, false
 	}
+	var s Saved // declared after the return above: it lives on the heap
 	words := make([]int32, 0, savedWords)
 	for _, p := range in.Pointers {
 		words = append(words, int32(uint16(p.X)), int32(uint16(p.Y)))

@@ -15,7 +15,7 @@ import (
 )
 
 // samples of a hung thread, sampleGap apart, show which calls it never leaves.
-const samples, sampleGap = 12, 3 * time.Millisecond
+const samples, sampleGap = 40, 3 * time.Millisecond
 
 // Locate runs a command under ptrace, and returns the stack of the thread whose fault ends it,
 // the innermost call first. If stuck says that it hangs, which is asked now and then, the stack
@@ -35,10 +35,10 @@ func Locate(ctx context.Context, args []string, stdin, stdout *os.File, stuck fu
 	var newest atomic.Int64 // the last process to load a program, which is the game if a script starts it
 	newest.Store(int64(root))
 	ctx, cancel := context.WithCancel(ctx)
-	watched := make(chan struct{})
+	watched, read := make(chan struct{}), make(chan struct{}, samples)
 	go func() {
 		defer close(watched)
-		sample(ctx, &newest, stuck)
+		sample(ctx, &newest, stuck, read)
 		kill(cmd.Process)
 	}()
 	defer func() { <-watched }()
@@ -74,6 +74,10 @@ func Locate(ctx context.Context, args []string, stdin, stdout *os.File, stuck fu
 				stack = sharedCalls(stack, now)
 			}
 			taken, signal = taken+1, 0
+			select {
+			case read <- struct{}{}:
+			default: // the game sent the signal to itself
+			}
 		case signal == unix.SIGSEGV || signal == unix.SIGBUS || signal == unix.SIGFPE || signal == unix.SIGILL || signal == unix.SIGABRT || signal == unix.SIGTRAP:
 			stack = stackOf(id) // a runtime may handle some, so the last counts
 		}
@@ -81,20 +85,28 @@ func Locate(ctx context.Context, args []string, stdin, stdout *os.File, stuck fu
 	}
 }
 
+// sampleWait is how long a sample may take to be read. A thread that blocks the signal gives none.
+const sampleWait = time.Second
+
 // sampleSignal is one that programs leave alone. It is never delivered.
 const sampleSignal = unix.SIGSTKFLT
 
 // sample waits for a hang, and then stops the game's first thread some times.
-func sample(ctx context.Context, process *atomic.Int64, stuck func() bool) {
-	for left := samples; left >= 0; {
+// A gap starts when the last sample has been read, or the thread would be stopped again before it has moved.
+func sample(ctx context.Context, process *atomic.Int64, stuck func() bool, read <-chan struct{}) {
+	for left := samples; left > 0; {
 		gap := 10 * sampleGap
 		if left < samples || stuck() {
 			id := int(process.Load())
 			_ = unix.Tgkill(id, id, sampleSignal) // it may have ended
 			gap, left = sampleGap, left-1
-		}
-		if left < 0 {
-			gap = quitGrace // for the last sample to be read
+			select {
+			case <-read:
+			case <-ctx.Done():
+				return
+			case <-time.After(sampleWait):
+				return
+			}
 		}
 		select {
 		case <-ctx.Done():
