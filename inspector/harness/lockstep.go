@@ -102,16 +102,6 @@ func (l *lockstep) steer(ctx context.Context, pilot Pilot) bool {
 	return more
 }
 
-// judgeFrom leaves the frames before one unjudged.
-func (l *lockstep) judgeFrom(frame int) {
-	l.first, l.compared = frame, frame
-	for _, s := range [...]*side{l.a, l.b} {
-		if s != nil {
-			s.first, s.hashes = frame, s.hashes[:0]
-		}
-	}
-}
-
 // ended reports whether there will be no more frames to judge.
 func (l *lockstep) ended() bool { return l.a.end != nil || l.b != nil && l.b.end != nil }
 

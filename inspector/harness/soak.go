@@ -233,3 +233,13 @@ func (r *steppedRun) Reproduce(ctx context.Context, f inspector.SoakFailure, shr
 }
 
 func (r *steppedRun) Close() { r.lockstep.close() }
+
+// judgeFrom leaves the frames before one unjudged.
+func (l *lockstep) judgeFrom(frame int) {
+	l.first, l.compared = frame, frame
+	for _, s := range [...]*side{l.a, l.b} {
+		if s != nil {
+			s.first, s.hashes = frame, s.hashes[:0]
+		}
+	}
+}
