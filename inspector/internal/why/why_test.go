@@ -67,7 +67,10 @@ func TestWhatChangesByItselfIsNeverConfirmed(t *testing.T) {
 		t.Setenv("PATTERN", pattern)
 		report := ask(t, options(t, program(t, "c pattern")...))
 		noticed := strings.Contains(strings.Repeat(pattern, 6)[:6], "b")
-		if got := causes(report); noticed && !slices.Equal(got, []string{"unknown?"}) || !noticed && got != nil {
+		// A pattern can fall in step with the runs of one class, which is then suspected in place of "unknown".
+		got := causes(report)
+		confirmed := slices.ContainsFunc(got, func(cause string) bool { return !strings.HasSuffix(cause, "?") })
+		if confirmed || noticed != (got != nil) {
 			t.Errorf("%s:\n%s", pattern, report)
 		}
 	}
