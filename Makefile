@@ -2,8 +2,8 @@ GO ?= go
 PREFIX ?= /usr/local
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 GOLANGCI_LINT ?= golangci-lint
-# How hard the WebAssembly programs are compressed. 1 builds in a moment, and is too large for a release.
-BROTLI ?= 9
+# How hard the WebAssembly programs are compressed. Below 10 the first load is past its budget; 1 builds in a moment.
+BROTLI ?= 10
 
 BUILD = $(GO) build -trimpath -buildvcs=false
 PROGRAMS = $(notdir $(wildcard wasm/play wasm/inspect wasm/replay))

@@ -15,7 +15,7 @@ import (
 // seconds, so it is done as the program is built and not as a browser waits.
 const packedSuffix = ".br"
 
-// ReleaseQuality is the Brotli quality of the programs that users get. The next saves a tenth, and takes four times as long.
+// ReleaseQuality is the Brotli quality of programs built while a user waits. The next, which make uses, saves a tenth, and takes four times as long.
 const ReleaseQuality = 9
 
 // Pack writes a WebAssembly program's compressed form into a folder, unless it is there already.
