@@ -24,20 +24,34 @@ func applyOrder(w *World, level Level) {
 	var order tracer.Order = &inTurn{w: w}
 	if level > Pinned {
 		random := rand.New(rand.NewPCG(uint64(level), 0))
-		stalls := stallsPerRun
+		late := lateness{stalls: stallsPerRun, slack: true}
 		if w.setting[WallClock] == Calm {
-			stalls = 0 // they would show on it
+			late = lateness{} // it would show on that clock, whose steps wake sleepers together anyway
 		}
 		order = choose[tracer.Order](level,
-			&inTurn{w: w, backwards: true},
-			&shuffled{random: random, stalls: stalls, eager: true},
-			&shuffled{random: random, stalls: stalls, stepped: map[int]int{}})
+			&inTurn{w: w, lateness: late, backwards: true},
+			&shuffled{random: random, lateness: late, eager: true},
+			&shuffled{random: random, lateness: late, stepped: map[int]int{}})
 	}
 	w.plan().Order = order
 }
 
+// lateness is how far threads may fall behind the clock, so that the order decides between sleepers too.
+type lateness struct {
+	stalls time.Duration // what is left of them
+	slack  bool
+}
+
+func (l *lateness) Slack(length time.Duration) time.Duration {
+	if !l.slack {
+		return 0
+	}
+	return overshoot(length)
+}
+
 // inTurn lets a thread run until it waits, and then the one born after it, or before it.
 type inTurn struct {
+	lateness
 	w         *World
 	backwards bool
 	before    []tracer.Thread
@@ -78,13 +92,13 @@ const (
 
 // shuffled chooses at random, from a seed.
 type shuffled struct {
+	lateness
 	random *rand.Rand
 	// eager runs a thread as soon as it is born or woken, ahead of the one that did so.
 	eager   bool
 	before  []tracer.Thread
 	stepped map[int]int // instructions, by birth; nil for none
 	steps   int
-	stalls  time.Duration // what is left of them
 }
 
 func (o *shuffled) Next(ready []tracer.Thread, last tracer.Thread) int {

@@ -23,7 +23,7 @@ const (
 	pinnedDate   = 1736942400 * time.Second
 	pinnedUptime = 1000 * time.Second
 	// calmGrain is what a calm clock rounds down to, so that a few readings more or less do not show.
-	calmGrain = 10 * time.Millisecond
+	calmGrain = 50 * time.Millisecond
 	// calmSleep is the shortest wait that is the program's own, and not a runtime's pause.
 	calmSleep = 500 * time.Microsecond
 	// quickReads is how many readings take next to no time.
@@ -60,7 +60,7 @@ func applyClock(w *World, level Level) {
 	if level == Calm {
 		k.still = 2*w.readings + quickReads
 	}
-	k.varied = (level > Pinned || level == DateOnly) && w.focus.Class != WallClock
+	k.varied = (level > Pinned || level <= dateOnly) && w.focus.Class != WallClock
 	plan := w.plan()
 	plan.Clock = k
 	plan.Handle(k.answer, tracer.ClockGettime, tracer.Gettimeofday, tracer.Time, tracer.Times, tracer.Getrusage, tracer.Sysinfo)
@@ -110,7 +110,7 @@ func (k *clock) answer(c tracer.Call) {
 }
 
 func (k *clock) read(t tracer.Thread, id int32, call string) time.Duration {
-	k.varied = k.w.reading(WallClock, t, call) && (k.level > Pinned || k.level == DateOnly)
+	k.varied = k.w.reading(WallClock, t, call) && (k.level > Pinned || k.level <= dateOnly)
 	if k.still == 0 {
 		k.w.observed.Spins = k.level == Calm
 		tick := k.tick()
@@ -140,7 +140,7 @@ func (k *clock) read(t tracer.Thread, id int32, call string) time.Duration {
 func (k *clock) tick() time.Duration {
 	const readsPerStep, longest = 80, 100
 	tick := time.Duration(1+min(max(k.reads-quickReads, 0)/readsPerStep, longest)) * time.Microsecond
-	if !k.varied || k.level == DateOnly {
+	if !k.varied || k.level <= dateOnly {
 		return tick
 	}
 	// Delays grow rare, so that they add up to seconds and do not set off a watchdog.
@@ -171,10 +171,15 @@ func (k *clock) Deadline(t time.Duration) time.Duration {
 	switch length := t - k.now; {
 	case k.level == Calm && length >= calmSleep:
 		return (t + calmGrain - 1).Truncate(calmGrain)
-	case k.varied && k.level != DateOnly:
-		return t + min(length/8, 20*time.Millisecond) + min(length, 1100*time.Microsecond)
+	case k.varied && k.level > Pinned:
+		return t + overshoot(length)
 	}
 	return t
+}
+
+// overshoot is how late a busy machine ends a wait of that length.
+func overshoot(length time.Duration) time.Duration {
+	return min(length/8, 20*time.Millisecond) + min(length, 1100*time.Microsecond)
 }
 
 // Origin differs in a variation in every part of the date, from the year to the nanosecond.
@@ -182,9 +187,12 @@ func (k *clock) Origin(id int32) time.Duration {
 	const day = 24 * time.Hour
 	var date, uptime time.Duration
 	if k.varied {
-		level := max(k.level, 1)
+		level := max(k.level, dateOnly+1-k.level)
 		uptime = time.Duration(level) * 1_237_456_789
 		date = uptime + choose(level, 507*day+9*time.Hour+17*time.Minute, 1075*day+15*time.Hour+43*time.Minute+20*time.Second, 1629*day+21*time.Hour+31*time.Minute+44*time.Second)
+	}
+	if k.level <= dateOnly {
+		uptime = uptime.Truncate(time.Millisecond) // event loops round to it, so a fraction would change their waits
 	}
 	switch {
 	case id == realtime, id == realtimeCoarse, id == realtimeAlarm, id == atomicTime:

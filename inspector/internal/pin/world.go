@@ -122,8 +122,11 @@ func (w *World) Observed(result tracer.Result) Observed {
 	// Go's runtime draws from the program's generators, one for each thread, so any change can shift what the program gets.
 	if o.Stirs || w.isGo {
 		o.Digests[OSRandom] += xxhash.Sum64String(w.setting.With(Free, OSRandom).String())
-		// It also reads the clock at random. Each such reading takes the place of one in the program's loop, which no count shows.
-		if o.Spins {
+	}
+	// A reading by another thread or by the runtime takes the place of one in the program's loop, which no count shows.
+	if o.Spins {
+		o.Digests[WallClock] += o.Digests[ThreadOrder]
+		if o.Stirs || w.isGo { // these read it at random
 			o.Digests[WallClock] += xxhash.Sum64String(w.setting.With(Free, WallClock).String())
 		}
 	}

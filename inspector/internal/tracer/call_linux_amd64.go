@@ -45,6 +45,7 @@ type call struct {
 	prompt, private bool
 	// A timed wait ends at the deadline, by the plan's clock.
 	timed    bool
+	lasts    time.Duration
 	deadline time.Duration
 	due      time.Time // the same by the real clock
 	expired  bool

@@ -141,12 +141,12 @@ func (s *session) pass(d time.Duration) {
 		return
 	}
 	s.plan.Clock.Pass(d)
-	s.wake()
+	s.wake(0)
 }
 
-// wake ends every wait that is due.
-func (s *session) wake() {
-	for t := s.firstSleeper(); t != nil && t.call.deadline <= s.plan.Clock.Now() && s.err == nil; t = s.firstSleeper() {
+// wake ends every wait that is due now, or by that time.
+func (s *session) wake(by time.Duration) {
+	for t := s.firstSleeper(); t != nil && t.call.deadline <= max(by, s.plan.Clock.Now()) && s.err == nil; t = s.firstSleeper() {
 		s.expire(t)
 	}
 }
@@ -176,8 +176,12 @@ func (s *session) idle() {
 			}
 		}
 	}
+	latest := sleeper.call.deadline
+	if s.plan.Order != nil {
+		latest += s.plan.Order.Slack(sleeper.call.lasts)
+	}
 	s.plan.Clock.AdvanceTo(sleeper.call.deadline)
-	s.wake()
+	s.wake(latest)
 }
 
 // step runs a thread for as few instructions as the order asks, and says whether that was its turn.

@@ -90,6 +90,8 @@ type Order interface {
 	Steps(Thread) int
 	// Stall says whether the ready threads are held up for that long, so that a sleeper overtakes them.
 	Stall(time.Duration) bool
+	// Slack returns how late a wait of that length may end. The sleepers that are due by then wake with it.
+	Slack(time.Duration) time.Duration
 }
 
 // A Thread is one of the command's threads, in any of its processes.
@@ -148,7 +150,7 @@ type Call interface {
 // A Result is how a traced command ended.
 type Result struct {
 	Failure string // such as "exit status 3"; empty if it succeeded
-	// Schedule is a digest of which thread ran after which.
+	// Schedule is a digest of which thread ran after which, and whose wait ran out between them.
 	Schedule uint64
 	// Forced says that a thread was stopped for want of patience.
 	Forced bool

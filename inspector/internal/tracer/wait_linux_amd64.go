@@ -128,13 +128,16 @@ func (s *session) keepTime(c *call) {
 	default:
 		c.SetArg(l.arg, 0)
 	}
-	c.timed, c.due = length < forever/2, time.Now().Add(length)
+	c.timed, c.lasts, c.due = length < forever/2, length, time.Now().Add(length)
 }
 
 // expire ends a timed wait.
 func (s *session) expire(t *thread) {
 	s.plan.Clock.AdvanceTo(t.call.deadline)
 	t.call.expired = true
+	if s.plan.Order != nil {
+		s.result.Schedule = Mix(s.result.Schedule, ^uint64(t.birth))
+	}
 	_ = unix.Tgkill(t.process.id, t.id, unix.SIGSTOP)
 	for t.state == calling && s.err == nil {
 		s.await(0)

@@ -129,7 +129,8 @@ func (s *search) isDirect(f *finding) bool {
 		return true
 	}
 	if f.class == pin.WallClock {
-		return s.differ(f.a, s.cached(f.a.setting.With(pin.DateOnly, f.class))[0]) != nil
+		dated := s.cached(f.a.setting.With(pin.Dated(f.level), f.class))[0]
+		return s.differ(f.a, dated) != nil && !disturbed(pin.ThreadOrder, f.a, dated)
 	}
 	calm := f.a.setting.With(pin.Calm, pin.CoreCount, pin.WallClock)
 	pair := s.cached(calm, calm.With(f.level, f.class))
@@ -138,6 +139,34 @@ func (s *search) isDirect(f *finding) bool {
 		pair[1] = s.cached(calm.With(f.level+more, f.class))[0]
 	}
 	return s.differ(pair[0], pair[1]) != nil
+}
+
+// weighOrder is for an order of threads that was found before the clock was, and then passed for the cause of all
+// that the clock moved. If no order matters while the clock is calm, it is the order that was the echo.
+func (s *search) weighOrder() {
+	order := s.found(pin.ThreadOrder)
+	if order == nil || !order.hides || s.found(pin.WallClock) != nil || !disturbed(pin.WallClock, order.a, order.b) {
+		return
+	}
+	s.purpose = "telling the clock from the order of threads"
+	glob := ""
+	if first := order.own.first(); first != nil {
+		glob = fieldGlob(first)
+	}
+	calm := s.cached(order.a.setting.With(pin.Calm, pin.WallClock))[0]
+	for _, level := range []pin.Level{order.level, 1, 2, 3} {
+		if s.differIn(glob, calm, s.cached(calm.setting.With(level, pin.ThreadOrder))[0]) != nil {
+			return
+		}
+	}
+	for level := pin.Level(1); level <= pin.Variations && calm.Error == order.a.Error; level++ {
+		if b := s.cached(s.control.setting.With(level, pin.WallClock))[0]; s.differIn(glob, s.control, b) != nil {
+			s.drop(order)
+			s.settled = append(s.settled, pin.WallClock)
+			s.add(&finding{class: pin.WallClock, level: level, a: s.control, b: b, hides: true})
+			return
+		}
+	}
 }
 
 // dropEchoes weighs each finding against the others, now that all are known.

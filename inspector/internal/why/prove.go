@@ -64,9 +64,9 @@ func (s *search) worksThroughEntropy(f *finding) bool {
 	}
 	// Chance gives the right answer in all of them at most once in 256 times.
 	const runs = 8
-	for i := range pin.Level(runs) {
+	for i := range runs {
 		side := [...]*run{f.b, f.a}[i%2]
-		r := s.cached(side.setting.With(lastLevel+1+i, pin.OSRandom))[0]
+		r := s.cached(side.setting.With(shake(i), pin.OSRandom))[0]
 		if differs := s.differIn(fieldGlob(f.own.first()), f.a, r) != nil; differs != (side == f.b) {
 			return true
 		}
@@ -91,7 +91,10 @@ func (s *search) prove(f *finding) {
 	}
 	settings := make([]pin.Setting, len(sides))
 	for i, side := range sides {
-		settings[i] = side.setting.With(lastLevel+1+pin.Level(i), shaken...)
+		settings[i] = side.setting.With(shake(i), shaken...)
+		if f.class == pin.ThreadOrder && slices.Contains(shaken, pin.WallClock) {
+			settings[i][pin.WallClock] = pin.Dated(shake(i)) // its pace would move the threads
+		}
 	}
 	same, parted := 1, 1
 	for i, r := range s.fresh(settings...) {
@@ -101,7 +104,7 @@ func (s *search) prove(f *finding) {
 		}
 		switch expected := (d != nil) == (sides[i] == f.b); {
 		case !expected && len(shaken) > 0:
-			s.blameGoBetween(f, sides[i], r, shaken)
+			s.blameGoBetween(f, sides[i], r, shake(i), shaken)
 			return
 		case !expected:
 			s.repeats(sides[i], r)
@@ -115,6 +118,9 @@ func (s *search) prove(f *finding) {
 	f.same, f.parted, f.varied, f.confirmed = same, parted, parted, !f.a.TimedOut && !f.b.TimedOut
 }
 
+// shake returns a level that the search has not used, for a run of a proof.
+func shake(run int) pin.Level { return lastLevel + 1 + pin.Level(run) }
+
 // isElusive says that it took further variations or other surroundings to show, as an echo of chance does.
 func (f *finding) isElusive() bool {
 	return f.level > pin.Variations || slices.ContainsFunc(pin.Classes, func(c *pin.Class) bool { return f.a.setting[c] > pin.Pinned })
@@ -127,11 +133,11 @@ func (s *search) goBetweens(f *finding) []*pin.Class {
 }
 
 // blameGoBetween finds which class made a run of a proof depart from its side. The finding, if it is left, is still to be proven.
-func (s *search) blameGoBetween(f *finding, side, odd *run, shaken []*pin.Class) {
+func (s *search) blameGoBetween(f *finding, side, odd *run, level pin.Level, shaken []*pin.Class) {
 	f.shaken = true
 	for _, c := range shaken {
 		s.purpose = "varying " + c.Name
-		if s.add(&finding{class: c, level: odd.setting[c], a: side, b: s.cached(side.setting.With(odd.setting[c], c))[0]}) {
+		if s.add(&finding{class: c, level: level, a: side, b: s.cached(side.setting.With(level, c))[0]}) {
 			s.settled = append(s.settled, c)
 			s.dropEchoes()
 			return

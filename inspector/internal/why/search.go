@@ -108,12 +108,10 @@ func (s *search) hunt(level pin.Level, classes []*pin.Class) {
 		if classes = pin.Without(classes, s.settled...); len(classes) == 0 {
 			return
 		}
-		all, news := s.try(level, classes)
-		if s.found(pin.WallClock) != nil && s.calm == nil && s.differ(s.control, all) != nil && disturbed(pin.WallClock, s.control, all) {
+		if s.needsCalm(level, classes) {
 			s.calm = s.cached(s.control.setting.With(pin.Calm, pin.WallClock))[0]
-			continue
 		}
-		if !news {
+		if _, news := s.try(level, classes); !news {
 			return
 		}
 		// The shortest run of classes from the front that shows it ends in one that matters.
@@ -124,6 +122,16 @@ func (s *search) hunt(level pin.Level, classes []*pin.Class) {
 		})
 		s.isolate(level, classes[:last], classes[last])
 	}
+}
+
+// needsCalm says that the clock is a finding, and that either those classes may show through it, or it through the order of threads.
+func (s *search) needsCalm(level pin.Level, classes []*pin.Class) bool {
+	clock := s.found(pin.WallClock)
+	if clock == nil || s.calm != nil || clock.doubtful {
+		return clock != nil && s.calm == nil
+	}
+	all, _ := s.try(level, classes)
+	return s.differ(s.control, all) != nil && disturbed(pin.WallClock, s.control, all)
 }
 
 // isolate makes a finding of a class: by itself if it can, and otherwise with the others varied on both sides.

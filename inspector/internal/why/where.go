@@ -39,7 +39,7 @@ func (s *search) locate(f *finding) *Where {
 	whole := f.b
 	if f.class == pin.WallClock {
 		// Moving the date disturbs less, where it is enough.
-		if dated := s.cached(f.a.setting.With(pin.DateOnly, f.class))[0]; s.shows(f, dated, f.own) {
+		if dated := s.cached(f.a.setting.With(pin.Dated(f.level), f.class))[0]; s.shows(f, dated, f.own) {
 			whole = dated
 		}
 	}

@@ -129,6 +129,7 @@ func (s *search) investigate() {
 	for level := pin.Variations + 1; unlike && len(s.findings) == 0 && level <= lastLevel; level++ {
 		s.hunt(level, s.classes)
 	}
+	s.weighOrder()
 	s.huntBehindOthers()
 	s.dropEchoes()
 	// Leaving things to the machine is for races that no fixed order reaches.
