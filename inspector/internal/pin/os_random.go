@@ -31,9 +31,22 @@ const (
 	uuidFile                    = "/proc/sys/kernel/random/uuid"
 	// longestDraw is all that one call gives; the program asks again for the rest.
 	longestDraw = 32<<20 - 1
-	// OpenSSL's pool is seeded with at least this many bytes, and among a thread's first draws.
-	poolSeed, poolDraws = 32, 16
+	// seedDraws is how many of a thread's first draws may seed a generator.
+	seedDraws = 16
 )
+
+// stirrers are the generators that stir addresses, ids and the time into their seed: OpenSSL's, which Node uses, and Ruby's.
+// Each is known by a function of its library, and draws at least so many bytes.
+var stirrers = map[string]uint64{"RAND_bytes": 32, "rb_random_real": 16}
+
+func stirs(t tracer.Thread, size uint64) bool {
+	for function, least := range stirrers {
+		if size >= least && slices.ContainsFunc(symbols.Mappings(t.ID()), func(m symbols.Mapping) bool { return symbols.Exports(m.Path, function) }) {
+			return true
+		}
+	}
+	return false
+}
 
 func applyRandom(w *World, level Level) {
 	draws := map[string]int{}
@@ -51,9 +64,7 @@ func applyRandom(w *World, level Level) {
 		return drawn
 	}
 	fill := func(c tracer.Call, call string, address, size uint64) {
-		if size >= poolSeed && !w.observed.Stirs && draws[c.Lineage()] < poolDraws {
-			w.observed.Stirs = slices.ContainsFunc(symbols.Mappings(c.ID()), func(m symbols.Mapping) bool { return symbols.Exports(m.Path, "RAND_bytes") })
-		}
+		w.observed.Stirs = w.observed.Stirs || draws[c.Lineage()] < seedDraws && stirs(c, size)
 		drawn := draw(c, call, size)
 		if c.Return(int64(len(drawn))); !c.Write(address, drawn) {
 			c.Return(tracer.BadAddress)

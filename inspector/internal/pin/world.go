@@ -58,7 +58,7 @@ type Observed struct {
 	Shares bool
 	// Remembers says that it added to a file, or wrote one that it had read, so that one run may change the next.
 	Remembers bool
-	// Stirs says that it drew entropy into OpenSSL's pool, as Node does, which stirs in addresses, ids and the time.
+	// Stirs says that it drew entropy for a generator which stirs in addresses, ids and the time.
 	Stirs bool
 	// Spins says that it read a calm clock until that had to move, as a loop with a time budget does.
 	Spins bool
