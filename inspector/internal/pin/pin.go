@@ -53,14 +53,9 @@ const (
 	Free Level = -1
 	// Calm pins it so that other classes disturb it, or each other, as little as can be. Two classes have it.
 	Calm Level = -2
-	// dateOnly and the levels below it are those of [Dated].
-	dateOnly Level = -3
 	// Variations is how many kinds of variation a class has. Higher levels are those again with other values.
 	Variations Level = 3
 )
-
-// Dated returns the level that gives the clock a variation's date, and leaves its pace alone.
-func Dated(variation Level) Level { return dateOnly + 1 - max(variation, 1) }
 
 // choose returns what belongs to a variation's kind.
 func choose[T any](level Level, choices ...T) T { return choices[int(level-1)%len(choices)] }

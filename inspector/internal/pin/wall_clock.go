@@ -23,6 +23,7 @@ const (
 	pinnedDate   = 1736942400 * time.Second
 	pinnedUptime = 1000 * time.Second
 	// calmGrain is what a calm clock rounds down to, so that a few readings more or less do not show.
+	// It is longer than a hitch, so that sleepers which a variation can reorder tend to wake together.
 	calmGrain = 50 * time.Millisecond
 	// calmSleep is the shortest wait that is the program's own, and not a runtime's pause.
 	calmSleep = 500 * time.Microsecond
@@ -34,6 +35,7 @@ const (
 type clock struct {
 	w     *World
 	level Level
+	part  part
 	// varied is set from the first reading that the variation applies to.
 	varied    bool
 	now, busy time.Duration
@@ -42,6 +44,7 @@ type clock struct {
 	// A calm clock shows only the end of the last wait, for so many more readings. A program that needs more is spinning on it.
 	still  int
 	waited time.Duration
+	lead
 }
 
 // A dial is one clock as one thread reads it.
@@ -56,11 +59,12 @@ type sightings struct {
 }
 
 func applyClock(w *World, level Level) {
-	k := &clock{w: w, level: level, seen: map[dial]sightings{}}
+	k := &clock{w: w, seen: map[dial]sightings{}, lead: lead{known: map[int]time.Duration{}, sites: map[[3]uint64]bool{}}}
+	k.level, k.part = split(level)
 	if level == Calm {
 		k.still = 2*w.readings + quickReads
 	}
-	k.varied = (level > Pinned || level <= dateOnly) && w.focus.Class != WallClock
+	k.varied = k.level > Pinned && w.focus.Class != WallClock
 	plan := w.plan()
 	plan.Clock = k
 	plan.Handle(k.answer, tracer.ClockGettime, tracer.Gettimeofday, tracer.Time, tracer.Times, tracer.Getrusage, tracer.Sysinfo)
@@ -94,7 +98,7 @@ func (k *clock) answer(c tracer.Call) {
 	case tracer.Times:
 		const tick = 10 * time.Millisecond
 		used := k.read(c, processTime, "times")
-		if c.Return(int64((k.Origin(monotonic) + k.now) / tick)); c.Arg(0) != 0 {
+		if c.Return(int64((k.origin(monotonic) + k.now) / tick)); c.Arg(0) != 0 {
 			tracer.WriteWords(c, c.Arg(0), uint64(used/tick), 0, 0, 0)
 		}
 	case tracer.Getrusage:
@@ -103,20 +107,28 @@ func (k *clock) answer(c tracer.Call) {
 		c.Return(tracer.WriteTime(c, c.Arg(1), k.read(c, processTime, "getrusage"), time.Microsecond))
 	case tracer.Sysinfo:
 		c.After(func(result int64) int64 {
-			tracer.WriteWords(c, c.Arg(0), uint64((k.Origin(monotonic)+k.now)/time.Second), 0, 0, 0) // and no load
+			tracer.WriteWords(c, c.Arg(0), uint64((k.origin(monotonic)+k.now)/time.Second), 0, 0, 0) // and no load
 			return result
 		})
 	}
 }
 
 func (k *clock) read(t tracer.Thread, id int32, call string) time.Duration {
-	k.varied = k.w.reading(WallClock, t, call) && (k.level > Pinned || k.level <= dateOnly)
+	k.varied = k.w.reading(WallClock, t, call) && k.level > Pinned
 	if k.still == 0 {
 		k.w.observed.Spins = k.level == Calm
-		tick := k.tick()
+		tick, delay := k.tick(), k.delay()
+		if k.part == readingsOnly {
+			k.ahead += delay
+		} else {
+			tick += delay
+		}
 		k.now, k.busy, k.reads = k.now+tick, k.busy+tick, k.reads+1
 	}
-	reading := k.Origin(id) + k.now
+	if k.part == readingsOnly {
+		k.tell(t, k.w.isGo)
+	}
+	reading := k.Shows(t, id)
 	if k.still > 0 && !isProcessorTime(id) {
 		reading -= k.now - k.waited
 	}
@@ -127,7 +139,7 @@ func (k *clock) read(t tracer.Thread, id int32, call string) time.Duration {
 	dial := dial{t.Birth(), id}
 	seen := k.seen[dial]
 	if seen.count == 0 {
-		seen.last = k.Origin(id).Truncate(calmGrain)
+		seen.last = k.origin(id).Truncate(calmGrain)
 	}
 	if reading != seen.last {
 		k.w.observed.Digests[WallClock] += tracer.Mix(tracer.Mix(uint64(reading), seen.count), uint64(t.Birth()))
@@ -139,9 +151,13 @@ func (k *clock) read(t tracer.Thread, id int32, call string) time.Duration {
 // tick is how long a reading takes. It grows, so that a program which spins on the clock soon gets there.
 func (k *clock) tick() time.Duration {
 	const readsPerStep, longest = 80, 100
-	tick := time.Duration(1+min(max(k.reads-quickReads, 0)/readsPerStep, longest)) * time.Microsecond
-	if !k.varied || k.level <= dateOnly {
-		return tick
+	return time.Duration(1+min(max(k.reads-quickReads, 0)/readsPerStep, longest)) * time.Microsecond
+}
+
+// delay is what a variation adds to a reading.
+func (k *clock) delay() time.Duration {
+	if !k.varied || k.part == dateOnly {
+		return 0
 	}
 	// Delays grow rare, so that they add up to seconds and do not set off a watchdog.
 	var hitch, drag time.Duration
@@ -151,12 +167,19 @@ func (k *clock) tick() time.Duration {
 	if k.reads < quickReads {
 		drag = 1300 * time.Microsecond
 	}
-	return tick + choose(k.level, 36*time.Microsecond, hitch, drag) + time.Duration(k.level)*137
+	return choose(k.level, 36*time.Microsecond, hitch, drag) + time.Duration(k.level)*137
 }
 
 func (k *clock) Now() time.Duration { return k.now }
 
+func (k *clock) Shows(t tracer.Thread, id int32) time.Duration {
+	return k.origin(id) + k.now + k.known[t.Birth()]
+}
+
 func (k *clock) AdvanceTo(t time.Duration) {
+	if k.part == readingsOnly && t > k.now {
+		k.ahead += overshoot(t - k.now)
+	}
 	if k.level == Calm && t/calmGrain > k.now/calmGrain {
 		k.reads = 0 // it is not spinning, so its readings stay too quick to show
 	}
@@ -171,7 +194,7 @@ func (k *clock) Deadline(t time.Duration) time.Duration {
 	switch length := t - k.now; {
 	case k.level == Calm && length >= calmSleep:
 		return (t + calmGrain - 1).Truncate(calmGrain)
-	case k.varied && k.level > Pinned:
+	case k.varied && k.part == whole:
 		return t + overshoot(length)
 	}
 	return t
@@ -182,16 +205,15 @@ func overshoot(length time.Duration) time.Duration {
 	return min(length/8, 20*time.Millisecond) + min(length, 1100*time.Microsecond)
 }
 
-// Origin differs in a variation in every part of the date, from the year to the nanosecond.
-func (k *clock) Origin(id int32) time.Duration {
+// origin is what a clock read at the start. It differs in a variation in every part of the date, from the year to the nanosecond.
+func (k *clock) origin(id int32) time.Duration {
 	const day = 24 * time.Hour
 	var date, uptime time.Duration
 	if k.varied {
-		level := max(k.level, dateOnly+1-k.level)
-		uptime = time.Duration(level) * 1_237_456_789
-		date = uptime + choose(level, 507*day+9*time.Hour+17*time.Minute, 1075*day+15*time.Hour+43*time.Minute+20*time.Second, 1629*day+21*time.Hour+31*time.Minute+44*time.Second)
+		uptime = time.Duration(k.level) * 1_237_456_789
+		date = uptime + choose(k.level, 507*day+9*time.Hour+17*time.Minute, 1075*day+15*time.Hour+43*time.Minute+20*time.Second, 1629*day+21*time.Hour+31*time.Minute+44*time.Second)
 	}
-	if k.level <= dateOnly {
+	if k.part != whole {
 		uptime = uptime.Truncate(time.Millisecond) // event loops round to it, so a fraction would change their waits
 	}
 	switch {

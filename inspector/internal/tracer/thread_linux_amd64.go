@@ -88,6 +88,16 @@ func (t *thread) Stack() []symbols.Frame {
 	})
 }
 
+func (t *thread) Returns() (addresses [3]uint64) {
+	base := t.regs.Rbp
+	for i := range addresses {
+		if frame := ReadWords(t, base, 2); frame != nil {
+			base, addresses[i] = frame[0], frame[1]
+		}
+	}
+	return addresses
+}
+
 // load and store fail only for a thread that has been killed, whose end is the next event.
 func (t *thread) load() bool { return unix.PtraceGetRegs(t.id, &t.regs) == nil }
 func (t *thread) store()     { _ = unix.PtraceSetRegs(t.id, &t.regs) }

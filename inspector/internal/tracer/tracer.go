@@ -75,8 +75,8 @@ type Clock interface {
 	Pass(time.Duration)
 	// Deadline returns when a wait ends that was asked to end at that time.
 	Deadline(time.Duration) time.Duration
-	// Origin returns what the clock with that POSIX id read at the start.
-	Origin(id int32) time.Duration
+	// Shows returns what a thread takes the clock with that POSIX id to read now.
+	Shows(t Thread, id int32) time.Duration
 	// Cycles gives the result of RDTSC.
 	Cycles(Thread) uint64
 }
@@ -106,6 +106,8 @@ type Thread interface {
 	Write(address uint64, p []byte) bool
 	// Stack returns the functions that it is in, the innermost first.
 	Stack() []symbols.Frame
+	// Returns gives its innermost return addresses, if it keeps frame pointers as Go does. It is far quicker than Stack.
+	Returns() [3]uint64
 	// Signal sends it the signal with that number.
 	Signal(int)
 	// Yield has it give way to the others, since it seems to be waiting for them.

@@ -82,7 +82,7 @@ func (c *call) length(clock Clock) (length time.Duration, limited bool) {
 	}
 	length, limited = readTime(c, c.Arg(l.arg), l.unit)
 	if id, absolute := c.absoluteClock(); absolute {
-		length -= clock.Origin(id) + clock.Now()
+		length -= clock.Shows(c, id)
 	}
 	return max(length, 0), limited
 }
@@ -135,7 +135,7 @@ func (s *session) keepTime(c *call) {
 func (s *session) expire(t *thread) {
 	s.plan.Clock.AdvanceTo(t.call.deadline)
 	t.call.expired = true
-	if s.plan.Order != nil {
+	if s.plan.Order != nil && len(s.threads) > 1 {
 		s.result.Schedule = Mix(s.result.Schedule, ^uint64(t.birth))
 	}
 	_ = unix.Tgkill(t.process.id, t.id, unix.SIGSTOP)
@@ -195,11 +195,11 @@ func (s *session) setTimer(c *call) {
 		length, _ = readTime(c, c.Arg(2)+16, time.Nanosecond)
 		if length > 0 && c.Arg(1)&unix.TIMER_ABSTIME != 0 {
 			// The call does not name its clock, but a date is far later than any time since boot.
-			origin := clock.Origin(unix.CLOCK_REALTIME)
-			if length < origin/2 {
-				origin = clock.Origin(unix.CLOCK_MONOTONIC)
+			now := clock.Shows(c, unix.CLOCK_REALTIME)
+			if length < now/2 {
+				now = clock.Shows(c, unix.CLOCK_MONOTONIC)
 			}
-			length = max(length-origin-clock.Now(), 1)
+			length = max(length-now, 1)
 			WriteTime(c, c.slot(), set.interval, time.Nanosecond)
 			WriteTime(c, c.slot()+16, length, time.Nanosecond)
 			c.SetArg(1, 0)

@@ -83,7 +83,7 @@ func (s *search) orderHint(f *finding) string {
 	return fmt.Sprintf("The same objects come in another order from frame %d, so first look for a loop over a hash table or a set, and sort its keys. ", *d.report.OrderFrom)
 }
 
-// seedHint is for a runtime that stirs an address into a seed beside entropy, as Ruby's does, where the cure is to give the seed.
+// seedHint is for a runtime that stirs an address into a seed beside entropy, and is not known for it, where the cure is to give the seed.
 func (s *search) seedHint(f *finding) string {
 	if f.class != pin.Addresses || !f.hides || s.found(pin.OSRandom) != nil || !slices.Contains(s.classes, pin.OSRandom) || f.level == pin.Free {
 		return ""
@@ -95,11 +95,15 @@ func (s *search) seedHint(f *finding) string {
 }
 
 func (s *search) cause(dir string, f *finding) {
-	c := &Cause{Class: f.class.Name, Proof: Suspected, First: f.own.first(), Cure: s.seedHint(f) + s.orderHint(f) + f.class.Cure, Where: s.locate(f)}
-	if f.confirmed && f.rival == nil {
+	blamed, when := f.class, f.class.When(f.level)
+	if f.onlyWaits {
+		blamed, when = pin.ThreadOrder, "sleeps last longer, so that threads wake in another order"
+	}
+	c := &Cause{Class: blamed.Name, Proof: Suspected, First: f.own.first(), Cure: s.seedHint(f) + s.orderHint(f) + blamed.Cure, Where: s.locate(f)}
+	if f.confirmed && f.rival == nil && !f.onlyWaits {
 		c.Proof = Confirmed
 	}
-	c.Summary = fmt.Sprintf("%s when %s.", f.own.phrase(), f.class.When(f.level))
+	c.Summary = fmt.Sprintf("%s when %s.", f.own.phrase(), when)
 	if c.Where != nil {
 		c.Summary += " " + c.Where.String()
 	}
@@ -109,9 +113,11 @@ func (s *search) cause(dir string, f *finding) {
 		c.Experiment += fmt.Sprintf(" It shows only in other surroundings: on both sides, %s stood varied.", strings.Join(pin.Names(pin.Without(varied, f.class)), ", "))
 	}
 	s.report.RuledOut = slices.DeleteFunc(s.report.RuledOut, func(name string) bool {
-		return s.veiled || slices.Contains(pin.Names(s.settled), name) || f.hides && slices.Contains(pin.Names(disturbers(f.class)), name)
+		return s.veiled || name == c.Class || slices.Contains(pin.Names(s.settled), name) || f.hides && slices.Contains(pin.Names(disturbers(f.class)), name)
 	})
-	if f.rival != nil {
+	if f.onlyWaits {
+		c.Experiment += " What was changed is wall-clock, though its readings alone change nothing. If a sleep or a timer stands for game time, count frames instead."
+	} else if f.rival != nil {
 		c.Experiment += " But " + f.rival.Name + " moves the same fields, and the two could not be changed apart."
 	} else if f.hides {
 		c.Experiment += " Other classes move the same fields, as they disturb this one, so ask again after the cure."

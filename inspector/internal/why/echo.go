@@ -129,8 +129,7 @@ func (s *search) isDirect(f *finding) bool {
 		return true
 	}
 	if f.class == pin.WallClock {
-		dated := s.cached(f.a.setting.With(pin.Dated(f.level), f.class))[0]
-		return s.differ(f.a, dated) != nil && !disturbed(pin.ThreadOrder, f.a, dated)
+		return s.isRead(f)
 	}
 	calm := f.a.setting.With(pin.Calm, pin.CoreCount, pin.WallClock)
 	pair := s.cached(calm, calm.With(f.level, f.class))
@@ -139,6 +138,21 @@ func (s *search) isDirect(f *finding) bool {
 		pair[1] = s.cached(calm.With(f.level+more, f.class))[0]
 	}
 	return s.differ(pair[0], pair[1]) != nil
+}
+
+// isRead says that what the clock reads parts the runs while threads keep their order.
+func (s *search) isRead(clock *finding) bool {
+	for _, level := range []pin.Level{pin.ReadingsOf(clock.level), pin.DateOf(clock.level)} {
+		r := s.cached(clock.a.setting.With(level, pin.WallClock))[0]
+		if s.differ(clock.a, r) == nil {
+			clock.onlyWaits = level == pin.ReadingsOf(clock.level) && clock.level != pin.Free && disturbed(pin.ThreadOrder, clock.a, clock.b)
+			return false
+		}
+		if !disturbed(pin.ThreadOrder, clock.a, r) {
+			return true
+		}
+	}
+	return false
 }
 
 // weighOrder is for an order of threads that was found before the clock was, and then passed for the cause of all
@@ -179,6 +193,10 @@ func (s *search) dropEchoes() {
 	}
 	slices.SortFunc(s.findings, func(a, b *finding) int { return len(s.later(a.class)) - len(s.later(b.class)) })
 	for _, f := range slices.Clone(s.findings) {
+		if f.onlyWaits && s.found(pin.ThreadOrder) != nil {
+			s.drop(f)
+			continue
+		}
 		if !f.doubtful || s.prevails(f) {
 			continue
 		}
@@ -200,7 +218,7 @@ func (s *search) dropEchoes() {
 // when it is varied. A cause shows no sooner by a detour, so the clock is the likelier of the two.
 func (s *search) outrun(clock *finding) *pin.Class {
 	began := clock.own.first()
-	if clock.class != pin.WallClock || began == nil {
+	if clock.class != pin.WallClock || clock.onlyWaits || began == nil {
 		return nil
 	}
 	for _, other := range s.findings {
@@ -215,7 +233,7 @@ func (s *search) outrun(clock *finding) *pin.Class {
 // since the program spins on it and so no run could hold it still.
 func (s *search) leaveDoubt(dropped *finding) {
 	for _, other := range s.findings {
-		if dropped.class == pin.WallClock && other.hides && other.a.Spins && disturbed(pin.WallClock, other.a, other.b) {
+		if dropped.class == pin.WallClock && !dropped.onlyWaits && other.hides && other.a.Spins && disturbed(pin.WallClock, other.a, other.b) {
 			other.rival = pin.WallClock
 		}
 	}

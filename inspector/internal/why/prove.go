@@ -93,7 +93,7 @@ func (s *search) prove(f *finding) {
 	for i, side := range sides {
 		settings[i] = side.setting.With(shake(i), shaken...)
 		if f.class == pin.ThreadOrder && slices.Contains(shaken, pin.WallClock) {
-			settings[i][pin.WallClock] = pin.Dated(shake(i)) // its pace would move the threads
+			settings[i][pin.WallClock] = pin.DateOf(shake(i)) // its pace would move the threads
 		}
 	}
 	same, parted := 1, 1

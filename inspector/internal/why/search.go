@@ -45,6 +45,8 @@ type finding struct {
 	doubtful bool
 	// hides says that other classes moved the same fields, perhaps by disturbing this one.
 	hides bool
+	// onlyWaits says of the clock that its readings changed nothing, and so it worked by waking threads at other times.
+	onlyWaits bool
 	// rival is a class that could not be told apart from it.
 	rival *pin.Class
 	// shaken says that a proof has varied the classes that it disturbs, and met a surprise.

@@ -32,14 +32,14 @@ type Where struct {
 // locate finds the last reading from which a variation can begin and still bring the same difference.
 func (s *search) locate(f *finding) *Where {
 	calls := f.a.Calls[f.class]
-	if calls == 0 || f.level == pin.Free || !f.confirmed || s.opts.noWhere {
+	if calls == 0 || f.level == pin.Free || !f.confirmed || f.onlyWaits || s.opts.noWhere {
 		return nil
 	}
 	s.purpose = "looking for the call"
 	whole := f.b
 	if f.class == pin.WallClock {
 		// Moving the date disturbs less, where it is enough.
-		if dated := s.cached(f.a.setting.With(pin.Dated(f.level), f.class))[0]; s.shows(f, dated, f.own) {
+		if dated := s.cached(f.a.setting.With(pin.DateOf(f.level), f.class))[0]; s.shows(f, dated, f.own) {
 			whole = dated
 		}
 	}
