@@ -36,6 +36,7 @@ func cores(level Level) int {
 func applyCores(w *World, level Level) {
 	count := cores(level)
 	plan := w.plan()
+	plan.HidesProcessors = true
 	plan.Handle(func(c tracer.Call) {
 		const maskSize = 8
 		if c.Return(maskSize); c.Arg(1) < maskSize || tracer.WriteWords(c, c.Arg(2), 1<<count-1) != 0 {

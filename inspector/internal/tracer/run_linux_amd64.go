@@ -85,6 +85,9 @@ func Run(ctx context.Context, command Command, plan *Plan) (Result, error) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 
+	if plan.Order != nil && plan.HidesProcessors {
+		defer shareProcessor()()
+	}
 	s := &session{plan: plan, byID: map[int]*thread{}, early: map[int]unix.WaitStatus{}, grace: command.Grace}
 	s.patience, s.places = plan.Patience, map[uint64]bool{}
 	if err := s.start(command); err != nil {

@@ -34,6 +34,8 @@ type Command struct {
 // are called from one goroutine, with the thread concerned stopped.
 type Plan struct {
 	FixedAddresses bool // no address randomisation
+	// HidesProcessors says that the plan answers when the command asks which it may use, so that it can be bound to one.
+	HidesProcessors bool
 
 	// Clock keeps the time by which waits end. Without one they end by the real clock.
 	Clock Clock
