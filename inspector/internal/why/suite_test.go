@@ -38,6 +38,7 @@ c grown_in_place pointer: addresses uninitialised
 *c unset_crash: uninitialised
 *c arrival: thread-order
 *c lost_update: thread-order
+*c polled_loader: thread-order
 *c chunks: core-count
 *c sines: cpu-features
 *c listing: file-order
@@ -72,6 +73,8 @@ go delta_time: wall-clock
 *go map_order: os-random
 go timed_work: wall-clock
 go late_arrival: thread-order
+*go polled_loader: thread-order
+*go coarse_delta: wall-clock
 go token: os-random
 go pid: process-id
 *go arrival: thread-order
@@ -87,11 +90,14 @@ python dice: wall-clock
 *python string_set: os-random
 python identity: addresses
 python arrival: thread-order
+python rare_arrival: thread-order
+python time_budget: wall-clock
 python pid unset chunks sines listing local_hour parse: process-id uninitialised core-count cpu-features file-order time-zone locale
 python unseeded dice paced: os-random wall-clock
 *node catch_up: wall-clock
 node unseeded: os-random
 node arrival: thread-order
+node workers: thread-order
 node pid unset chunks listing local_hour format: process-id uninitialised core-count file-order time-zone locale
 node uuid date in_order: os-random wall-clock
 
@@ -113,17 +119,17 @@ go garbage child:
 
 // correctParts are each run alone as well, with DANDY_LONG.
 var correctParts = map[string]string{
-	"c":      "own_slots pool paced timer child cancel sorted_listing seeded utc_hour",
-	"static": "own_slots pool spin paced timer child cancel sorted_listing churn seeded utc_hour",
-	"sh":     "own_slots pool spin paced timer child cancel sorted_listing churn seeded utc_hour",
+	"c":      "own_slots pool paced timer child cancel sorted_listing seeded utc_hour joined_loader naps",
+	"static": "own_slots pool spin paced timer child cancel sorted_listing churn seeded utc_hour joined_loader naps",
+	"sh":     "own_slots pool spin paced timer child cancel sorted_listing churn seeded utc_hour joined_loader naps",
 	"c++":    "int_map pointer_lookup futures queue sleep_until unused_device",
-	"go":     "sorted_map own_slots pool ticker garbage sorted_listing child seeded",
+	"go":     "sorted_map own_slots pool ticker garbage sorted_listing child seeded unread_loader",
 	"python": "seeded sorted_set dictionary sorted_listing own_slots paced child",
-	"node":   "in_order paced",
+	"node":   "in_order paced sorted_workers files map sorted_listing",
 }
 
-// overBudget holds the programs that are known to miss the aim of 25 runs. Here the clock moves the threads, so the proof is made twice.
-var overBudget = map[string]int{"python arrival": 29}
+// overBudget holds the programs that are known to miss the aim of 25 runs. Here the order of threads is found first, and must then be cleared.
+var overBudget = map[string]int{"go coarse_delta": 27}
 
 var long = os.Getenv("DANDY_LONG") != ""
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -151,6 +152,26 @@ func TestAGoLoopWithATimeBudgetIsNotBlamedOnTheRuntimesGenerator(t *testing.T) {
 	t.Parallel()
 	report := ask(t, why.WithoutWhere(options(t, program(t, "go time_budget")...)))
 	if !slices.Equal(causes(report), []string{"wall-clock?"}) || !strings.Contains(report.String(), "Not ruled out: os-random") {
+		t.Error(report)
+	}
+}
+
+func TestARaceThatOnlyLongerSleepsReachIsNotBlamedOnTheClock(t *testing.T) {
+	t.Parallel()
+	report := ask(t, options(t, program(t, "c long_loads")...))
+	if !slices.Equal(causes(report), []string{"thread-order?"}) || report.Causes[0].Where != nil || !strings.Contains(report.String(), "Not ruled out: wall-clock") {
+		t.Error(report)
+	}
+}
+
+func TestRubysGeneratorIsBlamedOnEntropyThoughItStirsInAnAddress(t *testing.T) {
+	t.Parallel()
+	program(t, "c") // skips where a class cannot be tried
+	if _, err := exec.LookPath("ruby"); err != nil {
+		t.Skip(err)
+	}
+	report := ask(t, why.WithoutWhere(options(t, "ruby", "--disable-gems", "-e", `5.times { |i| puts "frame #{i} roll=#{rand(1000)}" }`)))
+	if !slices.Equal(causes(report), []string{"os-random"}) {
 		t.Error(report)
 	}
 }

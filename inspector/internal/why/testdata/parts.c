@@ -124,6 +124,25 @@ static volatile long score;
 static void *add_unlocked(void *id) { for (int i = 0; i < 500; i++) score++; return 0; }
 static u64 lost_update(int frame) { in_threads(2, add_unlocked); return score; }
 
+// A loader with a pace of its own, beside frames that end at fixed times.
+static atomic_long loaded;
+static void *load(void *unused) { for (int i = 0; i < 5; i++) usleep(25000), loaded++; return 0; }
+static pthread_t loader;
+static u64 polled_loader(int frame) {
+  static struct timespec due;
+  if (frame == 0) pthread_create(&loader, 0, load, 0), clock_gettime(CLOCK_MONOTONIC, &due);
+  if ((due.tv_nsec += 16000000) >= 1000000000) due.tv_nsec -= 1000000000, due.tv_sec++;
+  clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, 0);
+  return loaded;
+}
+// Their sleeps end too far apart for any order to swap them, but a hitch before one begins does.
+static void *load_long(void *id) {
+  for (int i = 0; i < 9 * (long)id; i++) seconds();
+  usleep(id ? 120000 : 160000);
+  return arrive(id);
+}
+static u64 long_loads(int frame) { if (frame % 3 == 2) in_threads(2, load_long); return arrivals; }
+
 static u64 chunks(int frame) {
   long n = sysconf(_SC_NPROCESSORS_ONLN);
   float total = 0;
@@ -193,6 +212,13 @@ static u64 paced(int frame) {
   fprintf(stderr, "frame took %f\n", seconds() - due);
   return frame;
 }
+static u64 joined_loader(int frame) {
+  polled_loader(frame);
+  if (frame == 4) pthread_join(loader, 0);
+  return frame < 4 ? 0 : loaded;
+}
+static void *nap(void *id) { usleep(1000 + 3000 * (long)id); return 0; }
+static u64 naps(int frame) { in_threads(3, nap); return frame; }
 static u64 timer(int frame) {
   struct itimerspec due = {0};
   clock_gettime(CLOCK_MONOTONIC, &due.it_value);
@@ -285,6 +311,7 @@ static const struct { const char *name; u64 (*value)(int); } parts[] = {
   PART(sorted_listing), PART(churn), PART(seeded), PART(utc_hour), PART(input), PART(hang), PART(compute),
   PART(allocate), PART(read_clock), PART(beside_timer), PART(grown), PART(rare_second),
   PART(grown_in_place), PART(grown_far), PART(zeros), PART(reuse), PART(stack), PART(variables),
+  PART(polled_loader), PART(long_loads), PART(joined_loader), PART(naps),
 };
 
 static int now;

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -36,6 +37,8 @@ var (
 	dice *rand.Rand
 	last = time.Now()
 	kept []*int
+
+	loaded atomic.Int32
 )
 
 func rollDice(frame int) any {
@@ -43,6 +46,20 @@ func rollDice(frame int) any {
 		dice = rand.New(rand.NewSource(time.Now().UnixNano())) // the clock that matters
 	}
 	return dice.Intn(1000)
+}
+
+// loadBeside takes a frame's time, and returns how far a loader has got meanwhile.
+func loadBeside(frame int) int32 {
+	if frame == 0 {
+		go func() {
+			for range 5 {
+				time.Sleep(25 * time.Millisecond)
+				loaded.Add(1)
+			}
+		}()
+	}
+	time.Sleep(16 * time.Millisecond)
+	return loaded.Load()
 }
 
 var parts = map[string]func(frame int) any{
@@ -74,7 +91,15 @@ var parts = map[string]func(frame int) any{
 		})
 		return []int{<-arrived, <-arrived, <-arrived}
 	},
-	"map_order": func(int) any { return slices.Collect(maps.Keys(army())) },
+	// Whole milliseconds, which a slightly slower clock leaves alone, and another order does not.
+	"coarse_delta": func(int) any {
+		inGoroutines(3, func(int) { time.Sleep(2 * time.Millisecond) })
+		dt := time.Since(last)
+		last = time.Now()
+		return dt.Milliseconds()
+	},
+	"polled_loader": func(frame int) any { return loadBeside(frame) },
+	"map_order":     func(int) any { return slices.Collect(maps.Keys(army())) },
 	// One choice between two outcomes, which SALT changes.
 	"coin": func(frame int) any {
 		salt, _ := strconv.Atoi(os.Getenv("SALT"))
@@ -122,6 +147,7 @@ var parts = map[string]func(frame int) any{
 		inGoroutines(len(slots), func(i int) { slots[i] = i * frame })
 		return slots
 	},
+	"unread_loader": func(frame int) any { return min(loadBeside(frame), 0) },
 	"pool": func(frame int) any {
 		jobs, total := make(chan int, 100), 0
 		for i := range cap(jobs) {

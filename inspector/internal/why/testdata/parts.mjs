@@ -5,8 +5,19 @@ import { readFile } from "node:fs/promises";
 import { cpus } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
+import { Worker } from "node:worker_threads";
 
 const derive = (i) => promisify(pbkdf2)(`unit ${i}`, "salt", 5, 4, "sha256");
+
+// Each worker answers with its number after a timer. The answers are returned as they came.
+const answer = 'const { parentPort: p, workerData: id } = require("worker_threads"); p.on("message", () => setTimeout(() => p.postMessage(id), 3));';
+let workers;
+async function askWorkers() {
+  workers ??= [0, 1].map((id) => new Worker(answer, { eval: true, workerData: id }));
+  const arrived = [];
+  await Promise.all(workers.map((w) => new Promise((done) => w.once("message", (id) => done(arrived.push(id))).postMessage(0))));
+  return arrived;
+}
 
 const parts = {
   // With a cause.
@@ -28,6 +39,7 @@ const parts = {
     await Promise.all([0, 1, 2, 3].map((i) => derive(i).then(() => arrived.push(i))));
     return arrived;
   },
+  workers: askWorkers,
   chunks: (frame) => Math.ceil((1000 + frame) / cpus().length),
   listing() {
     const folder = opendirSync("levels");
@@ -48,6 +60,7 @@ const parts = {
   map: (frame) => [...new Map([[{}, frame], [{}, 2], ["a", 3]]).values()],
   sorted_listing: () => readdirSync("levels").sort(),
   in_order: async () => (await Promise.all([0, 1, 2, 3].map(derive))).map((key) => key.toString("hex")),
+  sorted_workers: async () => (await askWorkers()).sort(),
   files: async () => (await Promise.all(["cave", "keep"].map((name) => readFile(`levels/${name}.txt`)))).map((text) => text.length),
   async paced(frame) {
     await sleep(2);
@@ -61,3 +74,4 @@ for (let frame = 0; frame < 12; frame++) {
     console.log(JSON.stringify({ frame, object: name, value: `v${await parts[name](frame)}` }));
   }
 }
+workers?.forEach((w) => w.terminate());

@@ -41,6 +41,14 @@ def arrival(frame):
     return arrived
 
 
+def time_budget(frame):
+    in_threads(2, lambda i: None)
+    began, steps = time.monotonic(), 0
+    while time.monotonic() - began < 0.002:
+        steps += 1
+    return steps
+
+
 def own_slots(frame):
     slots = [0] * 3
 
@@ -87,6 +95,8 @@ PARTS = {
     "identity": lambda frame: id(Unit(frame)) % 1021,
     "unset": unset,
     "arrival": arrival,
+    "rare_arrival": lambda frame: frame == 6 and arrival(frame),
+    "time_budget": time_budget,
     "chunks": lambda frame: sum(sum(1 / (i + 1) for i in range(c, 999 + frame, os.cpu_count())) for c in range(os.cpu_count())),
     "sines": lambda frame: hash(tuple(math.sin(frame + i * 0.37) for i in range(3000))),
     "listing": lambda frame: os.listdir("levels"),
