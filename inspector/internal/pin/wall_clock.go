@@ -29,6 +29,8 @@ const (
 	calmSleep = 500 * time.Microsecond
 	// quickReads is how many readings take next to no time.
 	quickReads = 2000
+	// sureHitches is how many readings by each call all have a hitch, so that a program with few is not left to chance.
+	sureHitches = 4
 )
 
 // A clock moves when it is read and when every thread waits, and so is the same in every run.
@@ -40,6 +42,7 @@ type clock struct {
 	varied    bool
 	now, busy time.Duration
 	reads     int
+	calls     map[string]int // readings, by the call that made them
 	seen      map[dial]sightings
 	// A calm clock shows only the end of the last wait, for so many more readings. A program that needs more is spinning on it.
 	still  int
@@ -59,7 +62,7 @@ type sightings struct {
 }
 
 func applyClock(w *World, level Level) {
-	k := &clock{w: w, seen: map[dial]sightings{}, lead: lead{known: map[int]time.Duration{}, sites: map[[3]uint64]bool{}}}
+	k := &clock{w: w, calls: map[string]int{}, seen: map[dial]sightings{}, lead: lead{known: map[int]time.Duration{}, sites: map[[3]uint64]bool{}}}
 	k.level, k.part = split(level)
 	if level == Calm {
 		k.still = 2*w.readings + quickReads
@@ -115,9 +118,9 @@ func (k *clock) answer(c tracer.Call) {
 
 func (k *clock) read(t tracer.Thread, id int32, call string) time.Duration {
 	k.varied = k.w.reading(WallClock, t, call) && k.level > Pinned
-	if k.still == 0 {
+	if k.calls[call]++; k.still == 0 {
 		k.w.observed.Spins = k.level == Calm
-		tick, delay := k.tick(), k.delay()
+		tick, delay := k.tick(), k.delay(call)
 		if k.part == readingsOnly {
 			k.ahead += delay
 		} else {
@@ -155,13 +158,13 @@ func (k *clock) tick() time.Duration {
 }
 
 // delay is what a variation adds to a reading.
-func (k *clock) delay() time.Duration {
+func (k *clock) delay(call string) time.Duration {
 	if !k.varied || k.part == dateOnly {
 		return 0
 	}
 	// Delays grow rare, so that they add up to seconds and do not set off a watchdog.
 	var hitch, drag time.Duration
-	if tracer.Mix(uint64(k.level), uint64(k.reads))%uint64(3+k.reads/16) == 0 {
+	if k.calls[call] <= sureHitches || tracer.Mix(uint64(k.level), uint64(k.reads))%uint64(3+k.reads/16) == 0 {
 		hitch = 41 * time.Millisecond
 	}
 	if k.reads < quickReads {
@@ -223,6 +226,11 @@ func (k *clock) origin(id int32) time.Duration {
 		return uptime/64 + k.busy - k.now
 	}
 	return pinnedUptime + uptime
+}
+
+func (k *clock) Look(t tracer.Thread, call string) time.Duration {
+	reading := k.read(t, monotonic, call)
+	return reading - k.origin(monotonic)
 }
 
 // Cycles counts at 3 GHz.

@@ -64,6 +64,8 @@ type Observed struct {
 	Spins bool
 	// Forced says that a thread had to be stopped at a point that no other run repeats.
 	Forced bool
+	// Timers says that it set a timer of the kernel's, which rings by the real clock.
+	Timers bool
 }
 
 // A Site is a call and the functions that it was made in, the innermost first.
@@ -118,7 +120,7 @@ func NewWorld(stage Stage, setting Setting, focus Focus) (*World, error) {
 // Observed returns what was seen of a run that has ended.
 func (w *World) Observed(result tracer.Result) Observed {
 	o := w.observed
-	o.Forced, o.Digests[ThreadOrder] = result.Forced, result.Schedule
+	o.Forced, o.Timers, o.Digests[ThreadOrder] = result.Forced, result.Timers, result.Schedule
 	// Go's runtime draws from the program's generators, one for each thread, so any change can shift what the program gets.
 	if o.Stirs || w.isGo {
 		o.Digests[OSRandom] += xxhash.Sum64String(w.setting.With(Free, OSRandom).String())

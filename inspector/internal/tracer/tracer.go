@@ -79,6 +79,8 @@ type Clock interface {
 	Deadline(time.Duration) time.Duration
 	// Shows returns what a thread takes the clock with that POSIX id to read now.
 	Shows(t Thread, id int32) time.Duration
+	// Look is a reading that the named call makes in passing. It returns the time since the start.
+	Look(t Thread, call string) time.Duration
 	// Cycles gives the result of RDTSC.
 	Cycles(Thread) uint64
 }
@@ -158,6 +160,8 @@ type Result struct {
 	Schedule uint64
 	// Forced says that a thread was stopped for want of patience.
 	Forced bool
+	// Timers says that it set a timer of the kernel's, which rings by the real clock.
+	Timers bool
 }
 
 // ReadWords reads n words of 64 bits, or returns nil.

@@ -94,12 +94,20 @@ func (s *search) seedHint(f *finding) string {
 	return "Other random bytes part the runs too, so first see that every generator and hash table is given a seed. "
 }
 
+// timerHint is for a race that the clock moves too. No run can tell a thread that is slow from one that keeps time.
+func (s *search) timerHint(f *finding) string {
+	if f.onlyWaits || f.class == pin.ThreadOrder && s.found(pin.WallClock) == nil && slices.Contains(s.settled, pin.WallClock) {
+		return " If the other thread is a timer, or a sleep stands for game time, count frames instead."
+	}
+	return ""
+}
+
 func (s *search) cause(dir string, f *finding) {
 	blamed, when := f.class, f.class.When(f.level)
 	if f.onlyWaits {
 		blamed, when = pin.ThreadOrder, "sleeps last longer, so that threads wake in another order"
 	}
-	c := &Cause{Class: blamed.Name, Proof: Suspected, First: f.own.first(), Cure: s.seedHint(f) + s.orderHint(f) + blamed.Cure, Where: s.locate(f)}
+	c := &Cause{Class: blamed.Name, Proof: Suspected, First: f.own.first(), Cure: s.seedHint(f) + s.orderHint(f) + blamed.Cure + s.timerHint(f), Where: s.locate(f)}
 	if f.confirmed && f.rival == nil && !f.onlyWaits {
 		c.Proof = Confirmed
 	}
@@ -116,7 +124,7 @@ func (s *search) cause(dir string, f *finding) {
 		return s.veiled || name == c.Class || slices.Contains(pin.Names(s.settled), name) || f.hides && slices.Contains(pin.Names(disturbers(f.class)), name)
 	})
 	if f.onlyWaits {
-		c.Experiment += " What was changed is wall-clock, though its readings alone change nothing. If a sleep or a timer stands for game time, count frames instead."
+		c.Experiment += " What was changed is wall-clock, though its readings alone change nothing."
 	} else if f.rival != nil {
 		c.Experiment += " But " + f.rival.Name + " moves the same fields, and the two could not be changed apart."
 	} else if f.hides {
@@ -150,6 +158,11 @@ func (s *search) unsteadyCause(dir string) {
 		c.Cure = "First suspect the order of threads: run it with one, or have the waiting thread sleep or yield. " + c.Cure
 		c.Experiment += " A thread waits for another in a busy loop, so their order could not be pinned exactly."
 		s.report.RuledOut = slices.DeleteFunc(s.report.RuledOut, func(name string) bool { return name == pin.ThreadOrder.Name })
+	}
+	if a.Timers {
+		c.Cure = "First see whether the game goes by a timer, and count frames instead. " + c.Cure
+		c.Experiment += " It sets a timer of the kernel's, which rings by the real clock."
+		s.report.RuledOut = slices.DeleteFunc(s.report.RuledOut, func(name string) bool { return name == pin.WallClock.Name })
 	}
 	s.keep(dir, c, [2]*run{a, b}, [2]string{"a", "b"}, d, s.pinAll())
 }

@@ -25,6 +25,8 @@ c dice: wall-clock
 *c slow_frame: wall-clock
 *c cpu_time: wall-clock
 *c cycles: wall-clock
+*c catch_up: wall-clock
+*c slow_load: wall-clock
 c urandom: os-random
 *c pid: process-id
 *c pointer: addresses
@@ -38,7 +40,7 @@ c grown_in_place pointer: addresses uninitialised
 *c unset_crash: uninitialised
 *c arrival: thread-order
 *c lost_update: thread-order
-*c polled_loader: thread-order
+c polled_loader: thread-order
 *c chunks: core-count
 *c sines: cpu-features
 *c listing: file-order
@@ -74,7 +76,7 @@ go delta_time: wall-clock
 go timed_work: wall-clock
 go late_arrival: thread-order
 *go polled_loader: thread-order
-*go coarse_delta: wall-clock
+go coarse_delta: wall-clock
 go token: os-random
 go pid: process-id
 *go arrival: thread-order
@@ -119,9 +121,9 @@ go garbage child:
 
 // correctParts are each run alone as well, with DANDY_LONG.
 var correctParts = map[string]string{
-	"c":      "own_slots pool paced timer child cancel sorted_listing seeded utc_hour joined_loader naps",
-	"static": "own_slots pool spin paced timer child cancel sorted_listing churn seeded utc_hour joined_loader naps",
-	"sh":     "own_slots pool spin paced timer child cancel sorted_listing churn seeded utc_hour joined_loader naps",
+	"c":      "own_slots pool paced timer child cancel sorted_listing seeded utc_hour joined_loader naps vsync",
+	"static": "own_slots pool spin paced timer child cancel sorted_listing churn seeded utc_hour joined_loader naps vsync",
+	"sh":     "own_slots pool spin paced timer child cancel sorted_listing churn seeded utc_hour joined_loader naps vsync",
 	"c++":    "int_map pointer_lookup futures queue sleep_until unused_device",
 	"go":     "sorted_map own_slots pool ticker garbage sorted_listing child seeded unread_loader",
 	"python": "seeded sorted_set dictionary sorted_listing own_slots paced child",
@@ -129,7 +131,7 @@ var correctParts = map[string]string{
 }
 
 // overBudget holds the programs that are known to miss the aim of 25 runs. Here the order of threads is found first, and must then be cleared.
-var overBudget = map[string]int{"go coarse_delta": 27}
+var overBudget = map[string]int{"go coarse_delta": 26}
 
 var long = os.Getenv("DANDY_LONG") != ""
 

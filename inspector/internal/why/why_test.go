@@ -159,7 +159,7 @@ func TestAGoLoopWithATimeBudgetIsNotBlamedOnTheRuntimesGenerator(t *testing.T) {
 func TestARaceThatOnlyLongerSleepsReachIsNotBlamedOnTheClock(t *testing.T) {
 	t.Parallel()
 	report := ask(t, options(t, program(t, "c long_loads")...))
-	if !slices.Equal(causes(report), []string{"thread-order?"}) || report.Causes[0].Where != nil || !strings.Contains(report.String(), "Not ruled out: wall-clock") {
+	if !slices.Equal(causes(report), []string{"thread-order?"}) || !strings.Contains(report.Causes[0].Cure, "count frames") || !strings.Contains(report.String(), "Not ruled out: wall-clock") {
 		t.Error(report)
 	}
 }

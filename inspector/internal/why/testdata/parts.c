@@ -124,6 +124,20 @@ static volatile long score;
 static void *add_unlocked(void *id) { for (int i = 0; i < 500; i++) score++; return 0; }
 static u64 lost_update(int frame) { in_threads(2, add_unlocked); return score; }
 
+static u64 slow_load(int frame) {
+  if (frame != 2) return 0;
+  double began = seconds();
+  return seconds() - began > 0.03;
+}
+// Fixed steps, as many as the timer has rung.
+static u64 catch_up(int frame) {
+  static int timer;
+  static u64 steps;
+  struct itimerspec pace = {{0, 16000000}, {0, 16000000}};
+  if (frame == 0) timerfd_settime(timer = timerfd_create(CLOCK_MONOTONIC, 0), 0, &pace, 0);
+  u64 rings;
+  return frame < 12 && read(timer, &rings, sizeof rings) > 0 ? steps += rings : 0;
+}
 // A loader with a pace of its own, beside frames that end at fixed times.
 static atomic_long loaded;
 static void *load(void *unused) { for (int i = 0; i < 5; i++) usleep(25000), loaded++; return 0; }
@@ -217,6 +231,7 @@ static u64 joined_loader(int frame) {
   if (frame == 4) pthread_join(loader, 0);
   return frame < 4 ? 0 : loaded;
 }
+static u64 vsync(int frame) { return catch_up(frame) > 0; }
 static void *nap(void *id) { usleep(1000 + 3000 * (long)id); return 0; }
 static u64 naps(int frame) { in_threads(3, nap); return frame; }
 static u64 timer(int frame) {
@@ -311,7 +326,7 @@ static const struct { const char *name; u64 (*value)(int); } parts[] = {
   PART(sorted_listing), PART(churn), PART(seeded), PART(utc_hour), PART(input), PART(hang), PART(compute),
   PART(allocate), PART(read_clock), PART(beside_timer), PART(grown), PART(rare_second),
   PART(grown_in_place), PART(grown_far), PART(zeros), PART(reuse), PART(stack), PART(variables),
-  PART(polled_loader), PART(long_loads), PART(joined_loader), PART(naps),
+  PART(polled_loader), PART(long_loads), PART(joined_loader), PART(naps), PART(catch_up), PART(vsync), PART(slow_load),
 };
 
 static int now;
