@@ -101,7 +101,7 @@ func (k *clock) answer(c tracer.Call) {
 	case tracer.Times:
 		const tick = 10 * time.Millisecond
 		used := k.read(c, processTime, "times")
-		if c.Return(int64((k.origin(monotonic) + k.now) / tick)); c.Arg(0) != 0 {
+		if c.Return(int64(k.Shows(c, monotonic) / tick)); c.Arg(0) != 0 {
 			tracer.WriteWords(c, c.Arg(0), uint64(used/tick), 0, 0, 0)
 		}
 	case tracer.Getrusage:
