@@ -96,7 +96,7 @@ func (s *search) seedHint(f *finding) string {
 
 // timerHint is for a race that the clock moves too. No run can tell a thread that is slow from one that keeps time.
 func (s *search) timerHint(f *finding) string {
-	if f.onlyWaits || f.class == pin.ThreadOrder && s.found(pin.WallClock) == nil && slices.Contains(s.settled, pin.WallClock) {
+	if f.onlyWaits() || f.class == pin.ThreadOrder && s.found(pin.WallClock) == nil && slices.Contains(s.settled, pin.WallClock) {
 		return " If the other thread is a timer, or a sleep stands for game time, count frames instead."
 	}
 	return ""
@@ -104,11 +104,11 @@ func (s *search) timerHint(f *finding) string {
 
 func (s *search) cause(dir string, f *finding) {
 	blamed, when := f.class, f.class.When(f.level)
-	if f.onlyWaits {
+	if f.onlyWaits() {
 		blamed, when = pin.ThreadOrder, "sleeps last longer, so that threads wake in another order"
 	}
 	c := &Cause{Class: blamed.Name, Proof: Suspected, First: f.own.first(), Cure: s.seedHint(f) + s.orderHint(f) + blamed.Cure + s.timerHint(f), Where: s.locate(f)}
-	if f.confirmed && f.rival == nil && !f.onlyWaits {
+	if f.confirmed && f.rival == nil && !f.onlyWaits() {
 		c.Proof = Confirmed
 	}
 	c.Summary = fmt.Sprintf("%s when %s.", f.own.phrase(), when)
@@ -123,7 +123,7 @@ func (s *search) cause(dir string, f *finding) {
 	s.report.RuledOut = slices.DeleteFunc(s.report.RuledOut, func(name string) bool {
 		return s.veiled || name == c.Class || slices.Contains(pin.Names(s.settled), name) || f.hides && slices.Contains(pin.Names(disturbers(f.class)), name)
 	})
-	if f.onlyWaits {
+	if f.onlyWaits() {
 		c.Experiment += " What was changed is wall-clock, though its readings alone change nothing."
 	} else if f.rival != nil {
 		c.Experiment += " But " + f.rival.Name + " moves the same fields, and the two could not be changed apart."

@@ -145,7 +145,7 @@ func (s *search) isRead(clock *finding) bool {
 	for _, level := range []pin.Level{pin.ReadingsOf(clock.level), pin.DateOf(clock.level)} {
 		r := s.cached(clock.a.setting.With(level, pin.WallClock))[0]
 		if s.differ(clock.a, r) == nil {
-			clock.onlyWaits = level == pin.ReadingsOf(clock.level) && clock.level != pin.Free && disturbed(pin.ThreadOrder, clock.a, clock.b)
+			clock.unread = level == pin.ReadingsOf(clock.level) && clock.level != pin.Free
 			return false
 		}
 		if !disturbed(pin.ThreadOrder, clock.a, r) {
@@ -193,7 +193,7 @@ func (s *search) dropEchoes() {
 	}
 	slices.SortFunc(s.findings, func(a, b *finding) int { return len(s.later(a.class)) - len(s.later(b.class)) })
 	for _, f := range slices.Clone(s.findings) {
-		if f.onlyWaits && s.found(pin.ThreadOrder) != nil {
+		if f.onlyWaits() && s.found(pin.ThreadOrder) != nil {
 			s.drop(f)
 			continue
 		}
@@ -204,7 +204,6 @@ func (s *search) dropEchoes() {
 			f.own = d
 		} else if f.rival = s.outrun(f); f.rival == nil {
 			s.drop(f)
-			s.leaveDoubt(f)
 		}
 	}
 	for _, f := range slices.Clone(s.findings) {
@@ -214,27 +213,19 @@ func (s *search) dropEchoes() {
 	}
 }
 
-// outrun returns a class that disturbs the clock as the clock disturbs it, but shows later
-// when it is varied. A cause shows no sooner by a detour, so the clock is the likelier of the two.
+// outrun returns a class that disturbs the clock as the clock disturbs it, and is the less likely of the two. Either it
+// shows later, and a cause shows no sooner by a detour, or the program spins on the clock, so that no run could hold it still.
 func (s *search) outrun(clock *finding) *pin.Class {
 	began := clock.own.first()
-	if clock.class != pin.WallClock || clock.onlyWaits || began == nil {
+	if clock.class != pin.WallClock || clock.unread {
 		return nil
 	}
 	for _, other := range s.findings {
-		if first := other.own.first(); other != clock && other.hides && disturbed(pin.WallClock, other.a, other.b) && first != nil && first.Place() > began.Place() {
+		first := other.own.first()
+		later := first != nil && began != nil && first.Place() > began.Place()
+		if other != clock && other.hides && disturbed(pin.WallClock, other.a, other.b) && (later || other.a.Spins) {
 			return other.class
 		}
 	}
 	return nil
-}
-
-// leaveDoubt makes a clock that was taken for an echo the rival of what may as well be its echo,
-// since the program spins on it and so no run could hold it still.
-func (s *search) leaveDoubt(dropped *finding) {
-	for _, other := range s.findings {
-		if dropped.class == pin.WallClock && !dropped.onlyWaits && other.hides && other.a.Spins && disturbed(pin.WallClock, other.a, other.b) {
-			other.rival = pin.WallClock
-		}
-	}
 }

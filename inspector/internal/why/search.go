@@ -45,8 +45,8 @@ type finding struct {
 	doubtful bool
 	// hides says that other classes moved the same fields, perhaps by disturbing this one.
 	hides bool
-	// onlyWaits says of the clock that its readings changed nothing, and so it worked by waking threads at other times.
-	onlyWaits bool
+	// unread says of the clock that its readings alone changed nothing.
+	unread bool
 	// rival is a class that could not be told apart from it.
 	rival *pin.Class
 	// shaken says that a proof has varied the classes that it disturbs, and met a surprise.
@@ -55,6 +55,9 @@ type finding struct {
 	confirmed            bool
 	same, parted, varied int // the runs of the proof
 }
+
+// onlyWaits says that the clock worked by waking threads at other times.
+func (f *finding) onlyWaits() bool { return f.unread && disturbed(pin.ThreadOrder, f.a, f.b) }
 
 // lastLevel is the last variation that is tried in the search for a cause. A coin gives the same side in all once in 128 times.
 const lastLevel pin.Level = 7

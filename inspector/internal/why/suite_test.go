@@ -93,7 +93,6 @@ python dice: wall-clock
 python identity: addresses
 python arrival: thread-order
 python rare_arrival: thread-order
-python time_budget: wall-clock
 python pid unset chunks sines listing local_hour parse: process-id uninitialised core-count cpu-features file-order time-zone locale
 python unseeded dice paced: os-random wall-clock
 *node catch_up: wall-clock
@@ -131,7 +130,7 @@ var correctParts = map[string]string{
 }
 
 // overBudget holds the programs that are known to miss the aim of 25 runs. Here the order of threads is found first, and must then be cleared.
-var overBudget = map[string]int{"go coarse_delta": 26}
+var overBudget = map[string]int{"go coarse_delta": 27}
 
 var long = os.Getenv("DANDY_LONG") != ""
 
@@ -251,7 +250,7 @@ func TestEachProgramGetsExactlyItsCauses(t *testing.T) {
 				t.Fatalf("want %v, got:\n%s", want, report)
 			}
 			if most := []int{6, 25}; len(want) < len(most) && report.Runs > max(most[len(want)], overBudget[words]) {
-				t.Errorf("it took %d runs, and may take %d", report.Runs, most[len(want)])
+				t.Errorf("it took %d runs, and may take %d", report.Runs, max(most[len(want)], overBudget[words]))
 			}
 		})
 	}

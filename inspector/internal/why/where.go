@@ -32,7 +32,7 @@ type Where struct {
 // locate finds the last reading from which a variation can begin and still bring the same difference.
 func (s *search) locate(f *finding) *Where {
 	calls := f.a.Calls[f.class]
-	if calls == 0 || f.level == pin.Free || !f.confirmed || f.onlyWaits || s.opts.noWhere {
+	if calls == 0 || f.level == pin.Free || !f.confirmed || f.onlyWaits() || s.opts.noWhere {
 		return nil
 	}
 	s.purpose = "looking for the call"

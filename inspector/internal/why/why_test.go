@@ -156,6 +156,17 @@ func TestAGoLoopWithATimeBudgetIsNotBlamedOnTheRuntimesGenerator(t *testing.T) {
 	}
 }
 
+// Whether it is confirmed depends on where the interpreter's own readings fall.
+func TestAPythonLoopWithATimeBudgetIsNotBlamedOnItsThreads(t *testing.T) {
+	if t.Parallel(); !long {
+		t.Skip("set DANDY_LONG to run it")
+	}
+	report := ask(t, why.WithoutWhere(options(t, program(t, "python time_budget")...)))
+	if got := strings.Join(causes(report), " "); strings.TrimSuffix(got, "?") != "wall-clock" {
+		t.Error(report)
+	}
+}
+
 func TestARaceThatOnlyLongerSleepsReachIsNotBlamedOnTheClock(t *testing.T) {
 	t.Parallel()
 	report := ask(t, options(t, program(t, "c long_loads")...))
