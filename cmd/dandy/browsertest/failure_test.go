@@ -84,7 +84,7 @@ func TestAProofIsKeptAfterBack(t *testing.T) {
 	b.press('x')
 	b.waitText(sentence, "is 0 in A and 1 in B")
 	b.waitText("#why h2", "suspected")
-	b.eval(`history.back()`)
+	b.back()
 	b.waitText(sentence, paperVerdict)
 	b.waitText("#why h2", "confirmed")
 }

@@ -40,8 +40,7 @@ func TestDroppedFilesAreComparedAndSurviveReloadAndBack(t *testing.T) {
 	b.waitText("#fields tr.differs", "8.001")
 	b.waitFrame(8)
 
-	b.eval(`(window.stale = true, location.reload())`)
-	b.wait(`!window.stale`)
+	b.reload()
 	b.waitText("#fields tr.differs", "8.001")
 	b.press(input.End)
 	b.waitFrame(19)
@@ -50,9 +49,9 @@ func TestDroppedFilesAreComparedAndSurviveReloadAndBack(t *testing.T) {
 	b.audit()
 	b.press(input.Enter)
 	b.waitText("#verdict-kind", "Equal")
-	b.eval(`history.back()`)
+	b.back()
 	b.waitText("#fields tr.differs", "19.001")
-	b.eval(`history.back()`)
+	b.back()
 	b.waitText("#fields tr.differs", "8.001")
 
 	b.click("#side-b")

@@ -30,7 +30,7 @@ func TestEqualRunsKeepTheirNamesAndADeletionSaysWhatItStrands(t *testing.T) {
 	b.waitText("#side-b", "tuesday.jsonl")
 	b.goToFrame("7")
 	b.waitView("frame", "7")
-	b.check(b.page.Reload())
+	b.reload()
 	b.waitText("#side-b", "tuesday.jsonl")
 	b.waitText("#side-a", "monday.jsonl")
 	b.shareBy("Start a room")
@@ -78,7 +78,7 @@ func TestTheLibraryShowsRoomsFirstKeepsItsSearchAndDeletesStreamsThatHaveEnded(t
 	b.wait(`document.querySelectorAll("#rooms tbody tr").length === 1`)
 	b.click("#rooms tbody a")
 	b.waitText("#side-a", "run-44.jsonl")
-	b.eval("history.back()")
+	b.back()
 	b.wait(`document.querySelector("#search")?.value === "run-44" && document.querySelectorAll("#traces tbody tr").length === 1`)
 
 	b.fill("#search", "peer")
@@ -177,7 +177,7 @@ func TestLookingAroundAloneLeavesTheRoomAsItIs(t *testing.T) {
 		t.Errorf("%s lets its receiver into the room", link)
 	}
 	roomLink := second.shareBy("Copy room link")
-	second.check(second.page.Reload())
+	second.reload()
 	second.waitText(".room-follow", "Alone · 2 here")
 	second.waitView("frame", "5")
 	open(t, roomLink).waitView("frame", "21")

@@ -114,7 +114,7 @@ func TestARunOutlivesAReloadANewGameAndAVisitElsewhere(t *testing.T) {
 		return b.frameCount(), b.text("#hash")
 	}
 	frames, hash := play()
-	b.check(b.page.Reload())
+	b.reload()
 	b.waitText("#run-list", "Continue")
 	play()
 	b.click("#restart")
@@ -182,7 +182,7 @@ func TestOptionsOutliveAReloadAndTheCaptureStillReplays(t *testing.T) {
 	b.playFor(40)
 	b.press(input.ArrowDown, input.ArrowRight, input.ArrowRight) // two more ships
 	b.playFor(10)
-	b.check(b.page.Reload())
+	b.reload()
 	b.waitState("running")
 	b.choose("[name=stage]", "1")
 	b.playFor(10)

@@ -28,12 +28,6 @@ func rewrite(t testing.TB, path, content string) {
 	}
 }
 
-func (b *tab) reload() {
-	b.t.Helper()
-	b.eval(`(window.stale = true, location.reload())`)
-	b.wait(`!window.stale`)
-}
-
 // runCopied runs the command line on the clipboard in a folder, and returns the first line that it prints.
 func (b *tab) runCopied(folder string) string {
 	b.t.Helper()

@@ -275,7 +275,7 @@ func TestTheLibraryListsSearchesComparesAndDeletesBehindAProxy(t *testing.T) {
 	b.visit(link)
 	b.waitView("frame", "21")
 	guest.waitText(".room-follow", "1 here")
-	guest.check(guest.page.Reload())
+	guest.reload()
 	guest.waitView("frame", "9")
 	guest.clickText(".room-follow", "Alone")
 	guest.waitView("frame", "7")

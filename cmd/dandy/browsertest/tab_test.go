@@ -153,6 +153,24 @@ func (b *tab) visit(address string) {
 	b.wait(`document.readyState === "complete" && location.host !== ""`)
 }
 
+// back presses the browser's Back button. It and reload ask the browser, not the page: a script that
+// leaves its page can lose its answer, which is an error. rod's NavigateBack and Reload are such scripts.
+func (b *tab) back() {
+	b.t.Helper()
+	page := b.page.Timeout(patience)
+	history, err := page.GetNavigationHistory()
+	b.check(err)
+	b.check(proto.PageNavigateToHistoryEntry{EntryID: history.Entries[history.CurrentIndex-1].ID}.Call(page))
+}
+
+// reload returns once the page has been replaced by a fresh one.
+func (b *tab) reload() {
+	b.t.Helper()
+	b.eval(`window.stale = true`)
+	b.check(proto.PageReload{}.Call(b.page.Timeout(patience)))
+	b.wait(`!window.stale`)
+}
+
 func (b *tab) resize(width, height int) {
 	b.t.Helper()
 	b.check(b.page.SetViewport(&proto.EmulationSetDeviceMetricsOverride{Width: width, Height: height, DeviceScaleFactor: 1}))
