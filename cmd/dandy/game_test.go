@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -230,6 +231,10 @@ func TestNoChildOutlivesDandy(t *testing.T) {
 	// The script's first child stays in its process group. The second leaves, and gives dandy time to see that.
 	const script = `sleep 600 & echo $! >> "$0"; setsid sh -c 'sleep 0.5; echo $$ >> "$0"; exec sleep 600' "$0" & echo $$ >> "$0"; wait`
 	needGameTool(t, "command -v setsid")
+	// Under nohup a child would ignore hang-ups too, unless its parent handles them.
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	t.Cleanup(func() { signal.Stop(hangups) })
 	for _, c := range []struct {
 		signal         syscall.Signal
 		line, argument string
