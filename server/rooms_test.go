@@ -4,6 +4,7 @@ package server_test
 
 import (
 	"fmt"
+	"math"
 	"net/http"
 	"strings"
 	"testing"
@@ -92,6 +93,32 @@ func TestTheViewAndTheNotesOutliveTheServer(t *testing.T) {
 	if m := s.until("view"); m.View != "frame=109" || m.Seq != 1 {
 		t.Errorf("%+v", m)
 	}
+}
+
+func TestARoomTakesBackALostViewOnlyUntilSomeoneMoves(t *testing.T) {
+	t.Parallel()
+	h := start(t, server.Config{Token: "secret"})
+	room := h.newRoom("frame=0")
+	arrive := func(why string, hello object, want string) *socket {
+		t.Helper()
+		s := h.dial(room, hello)
+		if m := s.until("view"); fmt.Sprint(m.View, " ", m.Seq) != want {
+			t.Fatalf("%s: the room has %q at %d, want %s", why, m.View, m.Seq, want)
+		}
+		return s
+	}
+	heard := func(view string, seq int64) object { return object{"token": "secret", "view": view, "seq": seq} }
+	guest := arrive("no token", object{"token": "wrong", "view": "frame=1", "seq": 5}, "frame=0 0")
+	arrive("no view", heard("", 5), "frame=0 0")
+	arrive("a view past the limit", heard(strings.Repeat("x", 16<<10+1), 5), "frame=0 0")
+	arrive("a number that would overflow", heard("frame=1", math.MaxInt64), "frame=0 0")
+	arrive("a lost view", heard("frame=5", 5), "frame=5 5")
+	guest.until("view", atSeq(5))
+	arrive("an older one", heard("frame=4", 4), "frame=5 5")
+	mover := arrive("a newer one", heard("frame=7", 7), "frame=7 7")
+	mover.send(object{"type": "view", "view": "frame=50", "n": 1})
+	mover.until("view", atSeq(8))
+	arrive("a newer one, after a move", heard("frame=9", 9), "frame=50 8")
 }
 
 func TestANoteKeepsItsViewAndAuthorThroughAnEditAndAnUndo(t *testing.T) {

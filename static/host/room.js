@@ -85,7 +85,8 @@ export class Room {
     this.#inspector = inspector;
     this.#changed = changed;
     this.#socket = new Socket(`ws/rooms/${encodeURIComponent(id)}`, {
-      hello: () => ({ name: this.name, following: this.following }),
+      // A server that crashed has an older view than the one it last told us.
+      hello: () => ({ name: this.name, following: this.following, view: this.#picture, seq: this.#seq }),
       message: (message) => this.#receive(message),
       refused: closed,
       lost: () => {
@@ -143,14 +144,7 @@ export class Room {
 
   /** @param {{view: string, seq: number, by: number, ack: number}} message */
   #hear({ view, seq, by, ack }) {
-    this.#acked = ack;
-    // A server that crashed has an older view than the one it last told us.
-    if (seq < this.#seq && this.writer && this.#sent === 0 && !this.#dirty) {
-      this.#seq = seq;
-      this.#socket.send({ type: "view", view: this.#picture, n: ++this.#sent });
-      return;
-    }
-    [this.#picture, this.#seq] = [view, seq];
+    [this.#picture, this.#seq, this.#acked] = [view, seq, ack];
     if (by !== this.steering) {
       this.steering = by;
       this.#changed();

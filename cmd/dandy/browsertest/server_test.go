@@ -18,13 +18,15 @@ import (
 type hosting struct {
 	*process
 	t     *testing.T
+	data  string
 	flags []string
 }
 
 func startHosting(t *testing.T, flags ...string) *hosting {
 	needServer(t)
-	flags = append([]string{"serve", "--data", t.TempDir()}, flags...)
-	return &hosting{start(t, append(flags, "--addr", "127.0.0.1:0")...), t, flags}
+	data := t.TempDir()
+	flags = append([]string{"serve", "--data", data}, flags...)
+	return &hosting{start(t, append(flags, "--addr", "127.0.0.1:0")...), t, data, flags}
 }
 
 func (h *hosting) startAgain() {

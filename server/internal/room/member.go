@@ -72,6 +72,9 @@ func (h *Hub) Attend(ctx context.Context, id string, c *socket.Conn, denied erro
 		return err
 	}
 	defer r.remove(m)
+	if denied == nil && c.Hello.View != "" {
+		r.restore(c.Hello.View, c.Hello.Seq)
+	}
 	if err := c.SendJSON(map[string]any{"type": "welcome", "you": m.ID, "writer": denied == nil}); err != nil {
 		return err
 	}

@@ -18,6 +18,8 @@ const (
 	maxView = 16 << 10
 	// maxPeople bounds the list of those present, which each of them is sent.
 	maxPeople = 250
+	// maxSeq leaves a restored room space to count on within JavaScript's exact integers.
+	maxSeq = 1 << 52
 )
 
 // The parts of a room that a member has yet to be sent.
@@ -38,7 +40,7 @@ type room struct {
 	mu      sync.Mutex
 	view    string
 	seq     int64
-	by      int // who changed the view last
+	by      int // who changed the view last; 0 if nobody has since the room was loaded
 	members []*member
 	joined  int
 	// Each message is encoded once for all members. The first two are nil until needed.
@@ -98,6 +100,18 @@ func (r *room) setView(m *member, view string, n int64) {
 	r.view, r.by, r.viewText = view, m.ID, nil
 	r.seq++
 	m.acked = n
+	r.changed(staleView)
+}
+
+// restore takes back a view that the server told before a crash and had not stored.
+// Any change made since is newer, whatever its number, so it stays.
+func (r *room) restore(view string, seq int64) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.by != 0 || seq <= r.seq || seq > maxSeq || checkView(view) != nil {
+		return
+	}
+	r.view, r.seq, r.viewText = view, seq, nil
 	r.changed(staleView)
 }
 

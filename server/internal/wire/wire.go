@@ -35,6 +35,8 @@ type Hello struct {
 	Options   string `json:"options,omitempty"`   // how to read the stream, as a query string
 	From      int64  `json:"from,omitempty"`      // bytes that a viewer has already
 	Following bool   `json:"following,omitempty"` // in a room
+	View      string `json:"view,omitempty"`      // the room's, as last heard before a break
+	Seq       int64  `json:"seq,omitempty"`       // of that view
 }
 
 // A Message is a text message about a stream, or an error on any socket.
